@@ -1,0 +1,5 @@
+import sys
+
+from mlpstep.cli import main
+
+sys.exit(main())

@@ -1,0 +1,44 @@
+"""The one error for bad input, and helpers for wording it."""
+
+from collections.abc import Iterable
+
+
+class InputError(Exception):
+    """Something that the user can put right: where it is, what is wrong, and what to do."""
+
+    def __init__(self, place: str, cause: str, remedy: str) -> None:
+        super().__init__(place, cause, remedy)
+        self.place, self.cause, self.remedy = place, cause, remedy
+
+    def within(self, source: str) -> "InputError":
+        """The same error, with the file that it came from."""
+        return InputError(f"{source}: {self.place}" if self.place else source, self.cause, self.remedy)
+
+    def __str__(self) -> str:
+        place = f"{self.place}: " if self.place else ""
+        return printable(f"{place}{self.cause}. {self.remedy}")
+
+
+def printable(text: str) -> str:
+    """Users' text with nothing in it that a terminal would obey."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)
+
+
+def quoted(value: object) -> str:
+    """A user's value, cut short enough for a message."""
+    text = str(value)
+    return f'"{text[:40]}..."' if len(text) > 40 else f'"{text}"'
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A remedy for an unknown word: the nearest known one, or else all of them."""
+    from difflib import get_close_matches  # only on the way to an error
+
+    choices = list(known)
+    if nearest := get_close_matches(word[:40].lower(), choices, n=1):
+        return f'Did you mean "{nearest[0]}"?'
+    return f"Use one of: {', '.join(choices)}."

@@ -1,0 +1,67 @@
+"""Activations and losses, each beside its derivative. The last axis runs over a layer's units."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+LEAK = 0.01
+
+
+class Activation(NamedTuple):
+    apply: Callable[[Array, Array], object]
+    """Writes f(z) into its second argument."""
+    slope: Callable[[Array, Array, Array], object] | None
+    """Given z and a = f(z), writes f′(z) into its third. Softmax has none: its units are coupled."""
+    saturates: bool = False
+
+
+def _sigmoid(z: Array, out: Array) -> None:
+    # exp may overflow to inf, and 1/inf is the right answer, so both tails are exact.
+    np.exp(np.negative(z, out=out), out=out)
+    out += 1
+    np.reciprocal(out, out=out)
+
+
+def _softmax(z: Array, out: Array) -> None:
+    np.exp(z - z.max(axis=-1, keepdims=True), out=out)
+    out /= out.sum(axis=-1, keepdims=True)
+
+
+ACTIVATIONS = {
+    "sigmoid": Activation(_sigmoid, lambda z, a, out: np.multiply(a, 1 - a, out=out), saturates=True),
+    "tanh": Activation(np.tanh, lambda z, a, out: np.subtract(1, a * a, out=out), saturates=True),
+    "relu": Activation(
+        lambda z, out: np.maximum(z, 0, out=out),
+        lambda z, a, out: np.greater(z, 0, out=out),
+    ),
+    "leaky-relu": Activation(
+        lambda z, out: np.maximum(z, LEAK * z, out=out),
+        lambda z, a, out: np.maximum(z > 0, LEAK, out=out),
+    ),
+    "linear": Activation(lambda z, out: np.copyto(out, z), lambda z, a, out: out.fill(1)),
+    "step": Activation(lambda z, out: np.greater_equal(z, 0, out=out), lambda z, a, out: out.fill(0)),
+    "softmax": Activation(_softmax, None, saturates=True),
+}
+
+CROSS_ENTROPY = "cross-entropy"
+LOSSES = ("half-squared", "squared", "mean-squared", CROSS_ENTROPY)
+
+
+def squared_factor(loss: str, outputs: int) -> float:
+    """The k in L = k·Σ(y − ŷ)², so that ∂L/∂ŷ = 2k(ŷ − y)."""
+    return {"half-squared": 0.5, "squared": 1.0, "mean-squared": 1 / outputs}[loss]
+
+
+def cross_entropy(activation: str, z: Array, y: Array) -> Array:
+    """Taken from z, since ŷ rounds to 0 or 1 long before the loss is out of range."""
+    if activation == "softmax":
+        shifted = z - z.max(axis=-1, keepdims=True)
+        terms = y * (np.logaddexp.reduce(shifted, axis=-1, keepdims=True) - shifted)
+    else:
+        terms = y * np.logaddexp(0, -z) + (1 - y) * np.logaddexp(0, z)
+    total: Array = terms.sum(axis=-1)
+    return total

@@ -1,0 +1,214 @@
+"""A network's architecture, and a whole problem. Making one validates it."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mlpstep.core.errors import InputError, count, quoted, suggest
+from mlpstep.core.functions import ACTIVATIONS, CROSS_ENTROPY, LOSSES, Array
+
+MAX_LAYERS = 64
+MAX_UNITS = 4096
+MAX_PARAMETERS = 1_000_000
+MAX_SAMPLES = 100_000
+MAX_SAMPLE_NUMBERS = 1_000_000
+MAX_BATCH_VALUES = 1_000_000
+
+DELTA_SIGNS = ("gradient", "target-minus-output")
+GRID = (3, 3)
+
+
+class Rule(StrEnum):
+    """How a network learns."""
+
+    GRADIENT = "gradient"
+    PERCEPTRON = "perceptron"
+    NONE = "none"  # a step output hides the layers beneath it from any gradient
+
+
+class Layer(NamedTuple):
+    units: int
+    activation: str
+    has_bias: bool = True
+
+
+def check_limit(place: str, amount: int, limit: int, noun: str) -> None:
+    if amount > limit:
+        raise InputError(place, f"{count(amount, noun)} is over the limit of {limit:,}", "Make it smaller.")
+
+
+def check_choice(place: str, value: str, known: tuple[str, ...]) -> None:
+    if value not in known:
+        raise InputError(place, f"{quoted(value)} is not known", suggest(value, known))
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """A network without its numbers, so that its size is checked before anything is allocated.
+
+    The numbers live in one flat vector: for each layer, its weights row by row and then its biases.
+    """
+
+    inputs: int
+    layers: tuple[Layer, ...]
+    loss: str
+    freeze_biases: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.layers:
+            raise InputError("layer", "the network has no layers", "Add at least an output layer.")
+        check_limit("layer", self.depth, MAX_LAYERS, "layer")
+        for number, size in enumerate(self.sizes):
+            place, noun = (f"layer {number}", "unit") if number else ("inputs", "input")
+            if size < 1:
+                raise InputError(place, f"there are no {noun}s", "Give at least one.")
+            check_limit(place, size, MAX_UNITS, noun)
+        check_limit("network", self.parameter_count, MAX_PARAMETERS, "parameter")
+        for number, layer in enumerate(self.layers, 1):
+            place = f"layer {number}, activation"
+            check_choice(place, layer.activation, tuple(ACTIVATIONS))
+            if layer.activation == "softmax" and number < self.depth:
+                raise InputError(place, "softmax is for the last layer only", "Use sigmoid, tanh or relu.")
+        check_choice("loss", self.loss, LOSSES)
+        if self.loss == CROSS_ENTROPY and self.output.activation not in ("sigmoid", "softmax"):
+            raise InputError(
+                "loss",
+                f"cross-entropy needs probabilities, but the output layer is {self.output.activation}",
+                "End with sigmoid or softmax, or use a squared loss.",
+            )
+
+    @property
+    def depth(self) -> int:
+        return len(self.layers)
+
+    @property
+    def output(self) -> Layer:
+        return self.layers[-1]
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        """Units by layer; layer 0 is the inputs."""
+        return (self.inputs, *(layer.units for layer in self.layers))
+
+    @property
+    def shape(self) -> str:
+        return "-".join(map(str, self.sizes))
+
+    @property
+    def parameter_count(self) -> int:
+        return sum(
+            layer.units * (inputs + layer.has_bias)
+            for inputs, layer in zip(self.sizes, self.layers, strict=False)
+        )
+
+    @property
+    def rule(self) -> Rule:
+        if self.output.activation != "step":
+            return Rule.GRADIENT
+        return Rule.PERCEPTRON if self.depth == 1 else Rule.NONE
+
+    @property
+    def has_steps(self) -> bool:
+        return any(layer.activation == "step" for layer in self.layers)
+
+    def layer(self, number: int) -> Layer:
+        """Layers count from 1, as `sizes` does."""
+        return self.layers[number - 1]
+
+    def learns_bias(self, number: int) -> bool:
+        return self.layer(number).has_bias and not self.freeze_biases
+
+    def split(self, flat: Array) -> list[tuple[Array, Array | None]]:
+        """Views of each layer's weights (one row a unit) and biases. Leading axes are kept."""
+        views, start = [], 0
+        for inputs, layer in zip(self.sizes, self.layers, strict=False):
+            end = start + layer.units * inputs
+            weights = flat[..., start:end].reshape(*flat.shape[:-1], layer.units, inputs)
+            start = end + layer.units * layer.has_bias
+            views.append((weights, flat[..., end:start] if layer.has_bias else None))
+        return views
+
+    def check_samples(self, samples: int) -> None:
+        check_limit("sample", samples, MAX_SAMPLES, "sample")
+        check_limit("sample", samples * (self.inputs + self.output.units), MAX_SAMPLE_NUMBERS, "number")
+
+
+def random_weights(random: "np.random.RandomState", units: int, inputs: int, spread: float | None) -> Array:
+    """Normal weights; without a spread, He's √(2/inputs)."""
+    return random.randn(units, inputs) * (math.sqrt(2 / inputs) if spread is None else spread)
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A network with its numbers, its samples and how to train it: all that a network file holds."""
+
+    architecture: Architecture
+    parameters: Array
+    x: Array
+    y: Array
+    learning_rate: float
+    batch_size: int = 1
+    delta_sign: str = DELTA_SIGNS[0]
+    title: str = ""
+    grid: tuple[int, ...] | None = None
+    classes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        self._check_numbers()
+        self._check_training()
+        self._check_display()
+        for array in (self.parameters, self.x, self.y):
+            array.flags.writeable = False
+
+    @property
+    def sample_count(self) -> int:
+        return len(self.x)
+
+    def _check_numbers(self) -> None:
+        network, samples = self.architecture, self.sample_count
+        if not samples:
+            raise InputError("sample", "there are no samples", "Add at least one, with x and y.")
+        network.check_samples(samples)
+        for place, array, shape in (
+            ("weights", self.parameters, (network.parameter_count,)),
+            ("x", self.x, (samples, network.inputs)),
+            ("y", self.y, (samples, network.output.units)),
+        ):
+            if array.shape != shape:
+                raise InputError(place, f"the shape is {array.shape}", f"This network needs {shape}.")
+            if not np.isfinite(array).all():
+                raise InputError(place, "a number is not finite", "Use ordinary numbers.")
+        if network.loss == CROSS_ENTROPY and (outside := (self.y < 0) | (self.y > 1)).any():
+            sample, unit = np.argwhere(outside)[0]
+            raise InputError(
+                f"sample {sample + 1}, y",
+                f"cross-entropy needs targets from 0 to 1, not {self.y[sample, unit]:g}",
+                "Change the target, or use a squared loss.",
+            )
+
+    def _check_training(self) -> None:
+        if not 0 <= self.learning_rate < math.inf:
+            raise InputError(
+                "learning_rate", f"{self.learning_rate:g} is not a step size", "Use a positive number."
+            )
+        if self.batch_size < 1:
+            raise InputError("batch_size", f"{self.batch_size} is too small", "Use 1 or more.")
+        values = min(self.batch_size, self.sample_count) * sum(self.architecture.sizes)
+        check_limit("batch_size", values, MAX_BATCH_VALUES, "unit value")
+        check_choice("delta_sign", self.delta_sign, DELTA_SIGNS)
+
+    def _check_display(self) -> None:
+        network = self.architecture
+        if self.grid is not None and (self.grid != GRID or network.inputs != math.prod(GRID)):
+            raise InputError("grid", "only nine inputs can be drawn, as [3, 3]", "Leave this key out.")
+        needed = max(2, network.output.units)
+        if self.classes and len(self.classes) != needed:
+            raise InputError(
+                "classes",
+                f"has {count(len(self.classes), 'name')}, but the outputs tell {needed} classes apart",
+                "Give one name a class.",
+            )

@@ -1,0 +1,62 @@
+"""One training update, computed once and kept as a record that everything else reads."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlpstep.core.functions import Array
+from mlpstep.core.kernel import Kernel, LayerBuffers
+from mlpstep.core.network import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Pass:
+    """The batch through the network, with one set of parameters."""
+
+    parameters: Array
+    layers: tuple[LayerBuffers, ...]
+    losses: Array
+    loss: float
+
+    @property
+    def finite(self) -> bool:
+        arrays = (self.parameters, self.loss, *(layer.values for layer in self.layers))
+        return all(np.isfinite(array).all() for array in arrays)
+
+
+@dataclass(frozen=True, eq=False)
+class Update:
+    problem: Problem
+    samples: range
+    x: Array
+    y: Array
+    before: Pass
+    after: Pass
+    """The same batch again with the new parameters, forward only."""
+    diverged: bool
+    """Some number overflowed, so none but the samples and old parameters can be trusted."""
+
+
+def _record(kernel: Kernel, y: Array) -> Pass:
+    losses = kernel.losses(y)
+    for layer in kernel.layers:
+        for array in (layer.z, layer.a, layer.blame, layer.slope, layer.delta, layer.grad_weights):
+            array.setflags(write=False)
+    kernel.parameters.setflags(write=False)
+    return Pass(kernel.parameters, tuple(kernel.layers), losses, float(losses.sum()) / len(losses))
+
+
+def compute_update(problem: Problem, parameters: Array, first_sample: int) -> Update:
+    """Train `parameters` on the batch that starts at `first_sample`."""
+    end = min(first_sample + problem.batch_size, problem.sample_count)
+    x, y = problem.x[first_sample:end], problem.y[first_sample:end]
+    old = Kernel(problem.architecture, parameters, len(x))
+    new = Kernel(problem.architecture, np.empty_like(parameters), len(x))
+    with np.errstate(all="ignore"):
+        old.forward(x)
+        old.backward(x, y)
+        old.descend(problem.learning_rate, out=new.parameters)
+        new.forward(x)
+        before, after = _record(old, y), _record(new, y)
+    finite = before.finite and after.finite and np.isfinite(old.gradient).all()
+    return Update(problem, range(first_sample, end), x, y, before, after, diverged=not finite)
