@@ -105,7 +105,7 @@ class Kernel:
 
     def _error(self, y: Array) -> Array:
         output = self.layers[-1]
-        error = output.a - y
+        error: Array = output.a - y
         if not output.activation.saturates:  # there, a tiny error is real
             _settle(error, np.abs(y) * ROUNDING_NOISE)
         return error

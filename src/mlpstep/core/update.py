@@ -1,5 +1,6 @@
 """One training update, computed once and kept as a record that everything else reads."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,8 +21,8 @@ class Pass:
 
     @property
     def finite(self) -> bool:
-        arrays = (self.parameters, self.loss, *(layer.values for layer in self.layers))
-        return all(np.isfinite(array).all() for array in arrays)
+        arrays = (self.parameters, *(layer.values for layer in self.layers))
+        return math.isfinite(self.loss) and all(np.isfinite(array).all() for array in arrays)
 
 
 @dataclass(frozen=True, eq=False)

@@ -99,7 +99,11 @@ def _syntax_error(message: str, text: str) -> InputError:
 
 def _refuse_optimisers(top: Table) -> None:
     """Ignoring one of these would show wrong numbers."""
-    changed = {"optimizer": top.name("optimizer", "sgd") != "sgd", "l1": top.number("l1"), "l2": top.number("l2")}
+    changed = {
+        "optimizer": top.name("optimizer", "sgd") != "sgd",
+        "l1": top.number("l1"),
+        "l2": top.number("l2"),
+    }
     for key, is_set in changed.items():
         if is_set:
             raise top.error(key, "this version has plain gradient descent only", "Remove this line.")
@@ -154,7 +158,10 @@ def _deviation(table: Table, key: str) -> float:
 def _samples(architecture: Architecture, tables: list[Table]) -> tuple[Array, Array]:
     architecture.check_samples(len(tables))
     inputs, outputs = architecture.inputs, architecture.output.units
-    takes, gives = f"the network takes {count(inputs, 'input')}", f"the network has {count(outputs, 'output')}"
+    takes, gives = (
+        f"the network takes {count(inputs, 'input')}",
+        f"the network has {count(outputs, 'output')}",
+    )
     x = [table.vector("x", inputs, takes) for table in tables]
     y = [table.vector("y", outputs, gives) for table in tables]
     return np.array(x), np.array(y)

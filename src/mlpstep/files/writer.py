@@ -35,7 +35,9 @@ def format_problem(problem: Problem) -> str:
         rows = "".join(f"    {_row(row)},\n" for row in weights)
         biases = "" if bias is None else f"bias = {_row(bias)}\n"
         parts.append(f'[[layer]]\nactivation = "{layer.activation}"\nweights = [\n{rows}]\n{biases}')
-    parts += [f"[[sample]]\nx = {_row(x)}\ny = {_row(y)}\n" for x, y in zip(problem.x, problem.y, strict=True)]
+    parts += [
+        f"[[sample]]\nx = {_row(x)}\ny = {_row(y)}\n" for x, y in zip(problem.x, problem.y, strict=True)
+    ]
     return "\n".join(parts)
 
 
@@ -48,4 +50,6 @@ def save_problem(problem: Problem, path: Path, *, overwrite: bool = False) -> No
     except FileExistsError:
         raise
     except OSError as error:
-        raise InputError(str(path), f"cannot save ({error.strerror})", "Try another name or folder.") from None
+        raise InputError(
+            str(path), f"cannot save ({error.strerror})", "Try another name or folder."
+        ) from None

@@ -1,0 +1,86 @@
+"""The command line. Each subcommand's module is imported only when it is called."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
+
+from mlpstep import __version__
+from mlpstep.core.errors import InputError
+
+_SOURCE_HELP = "a preset's name (see `mlpstep list`) or the path of a network file"
+_MAX_UPDATES = 1_000_000
+
+
+def _whole(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"give a whole number from {least} to {most:,}")
+        return int(text)
+
+    return parse
+
+
+def _app_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mlpstep",
+        usage="mlpstep [SOURCE] [--screen step]\n       mlpstep COMMAND ...",
+        description="A debugger for backpropagation: step through training one key at a time.",
+        epilog="commands:\n"
+        + "".join(f"  {name:<16} {make().description}\n" for name, make in _COMMANDS.items())
+        + "\n`mlpstep COMMAND --help` has more. In the app, ? lists the keys.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("source", metavar="SOURCE", nargs="?", default="lines", help=_SOURCE_HELP)
+    parser.add_argument("--screen", choices=["step"], default="step", help="the screen to open")
+    parser.add_argument("--version", action="version", version=f"mlpstep {__version__}")
+    parser.set_defaults(module="app")
+    return parser
+
+
+def _list_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="mlpstep list", description="list the presets")
+    parser.set_defaults(module="listing")
+    return parser
+
+
+def _trace_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="mlpstep trace", description="print the working, as text or JSON")
+    parser.add_argument("source", metavar="SOURCE", help=_SOURCE_HELP)
+    parser.add_argument(
+        "--updates", metavar="N", type=_whole(1, _MAX_UPDATES), default=1, help="how many (default: 1)"
+    )
+    parser.add_argument("--json", action="store_true", help="print every number in full, as JSON")
+    parser.add_argument(
+        "--zoom",
+        choices=["number", "unit", "layer", "phase"],
+        default="unit",
+        help="one step's size (default: unit)",
+    )
+    parser.add_argument("--digits", metavar="N", type=_whole(2, 12), default=4, help="decimals (default: 4)")
+    parser.set_defaults(module="trace")
+    return parser
+
+
+_COMMANDS = {"list": _list_parser, "trace": _trace_parser}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = _COMMANDS[words.pop(0)]() if words and words[0] in _COMMANDS else _app_parser()
+    arguments = parser.parse_args(words)
+    # These networks gain nothing from threads, and a pool of them can crash NumPy on a shared host.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        status: int = import_module(f"mlpstep.cli.{arguments.module}").run(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"mlpstep: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails too
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    return status

@@ -1,0 +1,87 @@
+"""Opening, creating, saving and leaving a problem, with nothing lost unasked.
+
+The dialogs are imported where they are used, to keep their widgets out of start-up.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from mlpstep.core.network import Problem
+from mlpstep.walk.cursor import Walk
+
+if TYPE_CHECKING:
+    from mlpstep.tui.screens.step import StepScreen
+
+
+class Documents:
+    def __init__(self, screen: "StepScreen", source: str) -> None:
+        self._screen = screen
+        self.source = source
+        """The preset or file that the problem came from or last went to."""
+
+    def open(self) -> None:
+        from mlpstep.tui.screens.open import OpenDialog
+
+        def opened(result: tuple[str, Problem] | None) -> None:
+            if result:
+                self._after_saving("opening another", lambda: self._replace(result[0], Walk(result[1])))
+
+        self._screen.app.push_screen(OpenDialog(), opened)
+
+    def create(self) -> None:
+        from mlpstep.tui.screens.problem_forms import NewProblemDialog
+
+        def start(problem: Problem) -> None:
+            self._replace("", Walk(problem, is_saved=False))
+            self._screen.editor.open()
+            self._screen.redraw()
+
+        def created(problem: Problem | None) -> None:
+            if problem:
+                self._after_saving("starting another", lambda: start(problem))
+
+        self._screen.app.push_screen(NewProblemDialog(), created)
+
+    def modify(self) -> None:
+        from mlpstep.tui.screens.problem_forms import SettingsDialog
+
+        self._screen.app.push_screen(SettingsDialog(self._screen.walk), lambda _: self._screen.redraw())
+
+    def save(self, then: Callable[[], object] | None = None) -> None:
+        from mlpstep.tui.screens.save import SaveDialog
+
+        def saved(path: str | None) -> None:
+            if path:
+                self.source = path
+                self._screen.tell(f"Saved as {path}")
+                self._screen.redraw()
+                if then and self._screen.walk.is_unsaved:
+                    self._after_saving("leaving it", then)
+                elif then:
+                    then()
+
+        self._screen.app.push_screen(SaveDialog(self._screen.walk, self.source), saved)
+
+    def quit(self) -> None:
+        self._after_saving("quitting", self._screen.app.exit)
+
+    def _replace(self, source: str, walk: Walk) -> None:
+        self.source = source
+        self._screen.show(walk)
+
+    def _after_saving(self, doing: str, then: Callable[[], object]) -> None:
+        if not self._screen.walk.is_unsaved:
+            then()
+            return
+
+        from mlpstep.tui.screens.dialog import Question
+
+        def answered(key: str | None) -> None:
+            if key == "s":
+                self.save(then)
+            elif key == "d":
+                then()
+
+        text = f"This problem has edits that are not in a file. Save it before {doing}?"
+        question = Question("Unsaved edits", text, {"s": "save", "d": "discard them", "c": "cancel"})
+        self._screen.app.push_screen(question, answered)

@@ -1,0 +1,95 @@
+"""Typing numbers into the sheet."""
+
+from typing import TYPE_CHECKING
+
+from mlpstep.core.errors import InputError
+from mlpstep.tui.commands import Mode
+from mlpstep.walk import glyphs as g
+from mlpstep.walk.edits import number_in, set_number
+from mlpstep.walk.numbers import parse_number
+from mlpstep.walk.quantities import RATE, Kind, Quantity
+from mlpstep.walk.sheet import Sheet
+
+if TYPE_CHECKING:
+    from mlpstep.tui.screens.step import StepScreen
+
+_LONGEST = 40
+
+
+class Editor:
+    def __init__(self, screen: "StepScreen") -> None:
+        self._screen = screen
+        self.sheet = Sheet(screen.walk.state.problem, RATE)
+        self.error = ""
+
+    def open(self) -> None:
+        """Start on the number that the step in view is about."""
+        view = self._screen.walk.view
+        step = view.step
+        if view.update.diverged:
+            start = RATE
+        elif self._screen.mode is Mode.PICK:
+            start = Quantity(Kind.VALUE, sample=view.sample)
+        elif step.first == step.last and view.quantity.kind in (Kind.PARAMETER, Kind.GRADIENT):
+            start = view.quantity.as_kind(Kind.PARAMETER)
+        else:
+            start = Quantity(Kind.PARAMETER, step.layer or 1, step.unit or 0, 0)
+        self.sheet, self.error = Sheet(view.problem, start), ""
+        self._screen.set_mode(Mode.EDIT)
+
+    def takes(self, character: str) -> bool:
+        """Whether this is part of a number. Once one is begun, e is its exponent, not a command."""
+        typed = self.sheet.typed
+        return character in "0123456789.,/+-" + g.DASHES or (
+            character in "eE" and typed != "" and "e" not in typed.lower()
+        )
+
+    def type(self, text: str) -> None:
+        if len(self.sheet.typed + text) > _LONGEST:
+            self.error = f"A number can have at most {_LONGEST} characters."
+        else:
+            self.sheet.typed, self.error = self.sheet.typed + text, ""
+
+    def rub_out(self) -> None:
+        self.sheet.typed, self.error = self.sheet.typed[:-1], ""
+
+    def commit(self) -> bool:
+        """Set the cell to what was typed. A bad number stays to be put right, with the reason."""
+        sheet, walk = self.sheet, self._screen.walk
+        try:
+            if sheet.typed:
+                value = parse_number(sheet.typed)
+                if value != number_in(walk.state, sheet.selected):
+                    walk.edit(set_number(sheet.selected, value))
+        except InputError as error:
+            self.error = str(error)
+            return False
+        sheet.typed = self.error = ""
+        return True
+
+    def move(self, *, cells: int = 0, rows: int = 0, tables: int = 0) -> None:
+        if not self.commit():
+            return
+        if cells:
+            self.sheet.move_cells(cells)
+        elif rows:
+            self.sheet.move_rows(rows)
+        else:
+            self.sheet.move_sections(tables, self._screen.walk.view.sample)
+
+    def select(self, cell: Quantity) -> None:
+        if self.commit():
+            self.sheet.select(cell)
+
+    def enter(self) -> None:
+        if self.commit() and not self.sheet.move_cells(1):
+            self.finish()
+
+    def finish(self) -> None:
+        if self.commit():
+            self._screen.set_mode(Mode.STEP)
+
+    def cancel(self) -> None:
+        if not self.sheet.typed:
+            self._screen.set_mode(Mode.STEP)
+        self.sheet.typed = self.error = ""

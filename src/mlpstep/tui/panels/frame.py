@@ -1,0 +1,31 @@
+"""The titled rule above a panel, and lines with a left and a right part."""
+
+from rich.cells import cell_len, set_cell_size
+
+from mlpstep.tui.widgets.panel import Picture, Spot
+from mlpstep.walk import glyphs as g
+from mlpstep.walk.text import Line, Role, dim, plain, text_of
+
+
+def shortened(text: str, width: int) -> str:
+    """Cut to `width` cells; users' text may have characters that take two."""
+    return text if cell_len(text) <= width else set_cell_size(text, max(0, width - 1)).rstrip() + g.ELLIPSIS
+
+
+def spread(left: Line, right: Line, width: int) -> Line:
+    return [*left, plain(" " * max(1, width - cell_len(text_of(left + right)))), *right]
+
+
+def titled(title: str, body: Picture, width: int, note: str = "", role: Role = Role.DIM) -> Picture:
+    """`body` under a rule that leaves the last column free, to part it from the next panel."""
+    head: Line = [(g.RULE, Role.FAINT), (f" {shortened(title, width - 4)} ", role)]
+    tail: Line = [dim(f" {note} "), (g.RULE, Role.FAINT)] if note else []
+    room = width - 1 - cell_len(text_of(head + tail))
+    if room < 1 and tail:
+        return titled(title, body, width, "", role)
+    spots = tuple(Spot(region.translate((0, 1)), target) for region, target in body.spots)
+    return Picture([[*head, (g.RULE * room, Role.FAINT), *tail], *body.lines], spots)
+
+
+def indented(lines: list[Line]) -> list[Line]:
+    return [[plain(" "), *line] for line in lines]

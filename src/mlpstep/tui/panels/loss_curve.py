@@ -1,0 +1,58 @@
+"""The loss so far, drawn by plotext."""
+
+import textwrap
+from functools import lru_cache
+
+from mlpstep.tui.panels.frame import indented, spread, titled
+from mlpstep.tui.widgets.panel import Picture
+from mlpstep.walk import glyphs as g
+from mlpstep.walk.numbers import compact_number
+from mlpstep.walk.text import Line, Role, dim
+from mlpstep.walk.view import Curve
+
+_LABEL = 4
+_FEWEST_SLOTS = 5  # so that the first points are seen to grow to the right
+
+
+@lru_cache(maxsize=8)
+def loss_panel(curve: Curve, width: int, height: int) -> Picture:
+    if curve.series.points:
+        lines = _chart(curve, width - 1, height - 1)
+    else:
+        lines = indented([[dim(line)] for line in textwrap.wrap("The curve grows as you step.", width - 3)])
+    return titled(f"Loss by {curve.unit}" if width >= 20 else f"Loss/{curve.unit}", Picture(lines), width)
+
+
+def _chart(curve: Curve, width: int, height: int) -> list[Line]:
+    series = curve.series
+    top = max(series.points)
+    labels = {0: compact_number(top, _LABEL), height - 2: "0"}
+    margin = max(_LABEL, len(labels[0]))
+    room = width - margin - 1
+    slots = max(_FEWEST_SLOTS, len(series.points))
+    # plotext gets values from 0 to 1 alone: it fails on huge ones, and hangs on those beyond its limits.
+    rows = _plot([point / (top or 1) for point in series.points], slots, room, height - 1)
+    lines: list[Line] = [
+        [
+            dim(labels.get(y, "").rjust(margin)),
+            (g.AXIS if y in labels else g.BAR, Role.FAINT),
+            (row, Role.CURVE),
+        ]
+        for y, row in enumerate(rows)
+    ]
+    return [*lines, spread([dim("1".rjust(margin + 2))], [dim(f"{slots * series.width:,}")], width)]
+
+
+def _plot(points: list[float], slots: int, width: int, height: int) -> list[str]:
+    import plotext  # not needed for the first frame
+
+    plotext.clear_figure()
+    plotext.limit_size(False, False)
+    plotext.plot_size(width, height)
+    plotext.frame(False)
+    plotext.xticks([])
+    plotext.yticks([])
+    plotext.xlim(0, slots - 1)
+    plotext.ylim(0, 1)
+    plotext.plot(list(range(len(points))), points, marker=g.PLOT_MARKER)
+    return [row.rstrip() for row in plotext.uncolorize(plotext.build()).splitlines()]

@@ -1,0 +1,153 @@
+"""The sample in view: as an image, as a row of the table of samples, or number by number."""
+
+from typing import NamedTuple
+
+from textual.geometry import Region
+
+from mlpstep.core.datasets import are_labels, class_of
+from mlpstep.core.errors import printable
+from mlpstep.core.functions import Array
+from mlpstep.core.network import GRID
+from mlpstep.tui.panels.frame import indented, shortened, titled
+from mlpstep.tui.widgets.panel import Picture, Spot
+from mlpstep.walk import glyphs as g
+from mlpstep.walk.numbers import compact_number
+from mlpstep.walk.quantities import Kind
+from mlpstep.walk.text import Line, Role, Span, columns, dim, elide, plain, width_of, window
+from mlpstep.walk.view import View
+
+_NUMBER = 5
+_FOOT = 2  # rows under the image, for the label and the prediction
+
+
+class Pixel(NamedTuple):
+    number: int
+
+
+class SampleRow(NamedTuple):
+    number: int
+
+
+def sample_panel(view: View, width: int, height: int, *, active: bool, pixel: int) -> Picture:
+    if view.problem.grid:
+        body = _image(view, width - 2, height - 1, pixel if active else None)
+    elif view.problem.sample_count > 1:
+        body = _table(view, width - 2, height - 1)
+    else:
+        body = Picture(_listing(view, width - 2, height - 1))
+    place = f"{view.sample + 1}/{view.problem.sample_count}"
+    title = f"Sample {place}" if len(place) + 11 <= width else place
+    return titled(title, body, width, role=Role.KEY if active else Role.DIM)
+
+
+def _mark(prediction: Array | None, y: Array) -> Span:
+    if prediction is None or not are_labels(y):
+        return plain(" ")
+    right = class_of(prediction) == class_of(y)
+    return (g.RIGHT_ANSWER, Role.GOOD) if right else (g.WRONG_ANSWER, Role.BAD)
+
+
+def _image(view: View, width: int, height: int, cursor: int | None) -> Picture:
+    rows, across = GRID
+    tall = max(1, min(4, (height - _FOOT) // rows))
+    wide = max(_NUMBER, min(width // across, 2 * tall + 1))
+    x, y = view.problem.x[view.sample], view.problem.y[view.sample]
+    lines: list[Line] = [[] for _ in range(rows * tall)]
+    spots = []
+    for number, value in enumerate(x.tolist()):
+        top, left = number // across * tall, number % across * wide
+        for line, spans in zip(lines[top:], _pixel(value, wide, tall, number == cursor), strict=False):
+            line += spans
+        spots.append(Spot(Region(left + 1, top, wide, tall), Pixel(number)))
+    (prediction,) = view.predictions(range(view.sample, view.sample + 1))
+    foot = _label_and_answer(view, y, prediction, width, height - len(lines))
+    return Picture(indented(lines + [[]] * (len(lines) + 3 < height) + foot), tuple(spots))
+
+
+def _pixel(value: float, wide: int, tall: int, selected: bool) -> list[Line]:
+    """Its shade is in both the colour and the character, so that it shows without colour too."""
+    level = round(min(1, max(0, value)) * (len(g.SHADES) - 1))
+    fill, ink = Role(Role.FILL_0 + level), Role(Role.SHADE_0 + level)
+    text = f"{value:.2f}" if 0.005 <= value < 0.995 else compact_number(value, 4)
+    text = text.removeprefix("0") or text if wide == _NUMBER else text
+    if selected:
+        label = [((f"[{text}]" if len(text) + 2 <= wide else g.POINTER + text).center(wide), Role.FOCUS)]
+    else:
+        left, right = (wide - len(text) + 1) // 2, (wide - len(text)) // 2
+        label = [(g.SHADES[level] * left, fill), (text, ink), (g.SHADES[level] * right, fill)]
+    return [label if row == tall // 2 else [(g.SHADES[level] * wide, fill)] for row in range(tall)]
+
+
+def _output(row: Array) -> str:
+    """One output's value, or the number of the highest of several."""
+    return compact_number(row[0], 4, significant=1) if len(row) == 1 else f"#{class_of(row) + 1}"
+
+
+def _label_and_answer(view: View, y: Array, prediction: Array | None, width: int, height: int) -> list[Line]:
+    def name(row: Array, room: int) -> str:
+        return shortened(printable(view.problem.classes[class_of(row)]), room) if view.problem.classes else ""
+
+    lines = [[plain("y "), (_output(y), Role.STRONG), plain(" " + name(y, width - 3 - len(_output(y))))]]
+    lines.append([plain(f"{g.Y_HAT} ")])
+    if prediction is not None:
+        lines[-1] += [(_output(prediction), Role.STRONG), plain(" "), _mark(prediction, y)]
+        if view.problem.classes and height > len(lines):
+            lines.append([dim("says "), plain(name(prediction, width - 5))])
+    return lines
+
+
+def _table(view: View, width: int, height: int) -> Picture:
+    problem, notation, network = view.problem, view.notation, view.network
+    samples = window(problem.sample_count, height - 1, view.sample)
+    predictions = view.predictions(samples)
+    outputs = network.output.units
+    if outputs > 1 and not are_labels(problem.y[samples.start : samples.stop]):
+        return Picture(_listing(view, width, height))
+
+    for room in range(min(network.inputs, width // 3), 0, -1):
+        shown: list[int | None] = [*range(room), *[None] * (room < network.inputs)]
+        names = [g.ELLIPSIS if unit is None else notation.unit(0, unit) for unit in shown]
+        rows = [[plain(""), *map(dim, names), dim("y"), dim(g.Y_HAT.rjust(4)), plain("")]]
+        for sample, prediction in zip(samples, predictions, strict=True):
+            current, x, y = sample == view.sample, problem.x[sample], problem.y[sample]
+            texts = [g.ELLIPSIS if unit is None else compact_number(x[unit], 4) for unit in shown]
+            role = Role.STRONG if current else Role.DIM
+            cells = [
+                (text, role)
+                for text in (*texts, _output(y), "" if prediction is None else _output(prediction))
+            ]
+            rows.append([(g.POINTER if current else "", Role.KEY), *cells, _mark(prediction, y)])
+        lines = columns(rows)
+        if width_of(lines[0]) <= width + 1:
+            spots = (Spot(Region(0, y, width, 1), SampleRow(sample)) for y, sample in enumerate(samples, 1))
+            return Picture(lines, tuple(spots))
+    return Picture(_listing(view, width, height))
+
+
+def _listing(view: View, width: int, height: int) -> list[Line]:
+    """The inputs, the targets and the network's answers."""
+    problem, notation, depth = view.problem, view.notation, view.network.depth
+    x, y = problem.x[view.sample], problem.y[view.sample]
+    (prediction,) = view.predictions(range(view.sample, view.sample + 1))
+
+    def rows(
+        kind: Kind, layer: int, values: Array | None, units: list[int | None], role: Role
+    ) -> list[list[Span]]:
+        return [
+            [dim(g.ELLIPSIS), plain("")]
+            if unit is None
+            else [
+                dim(notation.name(kind, layer, unit)),
+                ("" if values is None else compact_number(values[unit], digits), role),
+            ]
+            for unit in units
+        ]
+
+    digits = min(7, width - 6)
+    outputs = elide(range(len(y)), max(height // 3, (height - len(x)) // 2))
+    inputs = elide(range(len(x)), height - 2 * len(outputs))
+    gap = [[plain(""), plain(" " * digits)]] * (len(inputs) + 2 * len(outputs) + 2 <= height)
+    given = (
+        rows(Kind.VALUE, 0, x, inputs, Role.PLAIN) + gap + rows(Kind.TARGET, depth, y, outputs, Role.PLAIN)
+    )
+    return indented(columns(given + gap + rows(Kind.VALUE, depth, prediction, outputs, Role.STRONG)))

@@ -1,0 +1,48 @@
+"""Choosing a preset or a network file."""
+
+import os
+from contextlib import suppress
+
+from mlpstep.core.errors import InputError
+from mlpstep.core.network import Problem
+from mlpstep.files.sources import load_problem, preset_titles, user_path
+from mlpstep.tui.screens.picker import Entry, Picker
+
+
+class OpenDialog(Picker[str, tuple[str, Problem]]):
+    def __init__(self) -> None:
+        self._presets = preset_titles()
+        super().__init__("Open", "Type a preset's name or a file's path", "open")
+
+    def entries(self, typed: str) -> list[Entry[str]]:
+        typed = typed.strip()
+        presets = [Entry(name, title, name) for name, title in self._presets.items() if typed.lower() in name]
+        entries = presets + _files(typed)
+        return sorted(entries, key=lambda entry: entry.item != typed)
+
+    def choose(self, item: str | None) -> None:
+        source = item or self.input.value.strip()
+        if item and item.endswith(os.sep):
+            self.input.value = item
+            self.input.action_end()
+            return
+        try:
+            self.close((source, load_problem(source)))
+        except InputError as error:
+            self.show_error(error)
+
+
+def _files(typed: str) -> list[Entry[str]]:
+    """Network files and folders whose path begins as typed."""
+    folder, start = os.path.split(typed)
+    files, folders = [], []
+    with suppress(OSError, ValueError), os.scandir(user_path(folder or ".")) as found:
+        for each in found:
+            path = typed.removesuffix(start) + each.name
+            if not each.name.lower().startswith(start.lower()) or (each.name[0] == "." and not start):
+                continue
+            if each.is_dir():
+                folders.append(Entry(each.name + os.sep, "folder", path + os.sep))
+            elif each.name.lower().endswith(".toml") or each.name == start:
+                files.append(Entry(each.name, "file", path))
+    return sorted(files) + sorted(folders)

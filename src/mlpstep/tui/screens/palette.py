@@ -1,0 +1,22 @@
+"""The command palette."""
+
+from mlpstep.tui.commands import Command
+from mlpstep.tui.screens.picker import Entry, Picker
+
+
+class Palette(Picker[Command, Command]):
+    def __init__(self, commands: list[Command]) -> None:
+        self._commands = commands
+        super().__init__("Commands", "Type part of a command's name", "run")
+
+    def entries(self, typed: str) -> list[Entry[Command]]:
+        words = typed.lower().split()
+        return [
+            Entry(command.title, command.key, command)
+            for command in self._commands
+            if all(word in f"{command.title} {command.hint}".lower() for word in words)
+        ]
+
+    def choose(self, item: Command | None) -> None:
+        if item:
+            self.close(item)

@@ -1,0 +1,32 @@
+"""One of a few options, on one line, changed with the arrow keys."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widget import Widget
+
+from mlpstep.walk import glyphs as g
+
+
+class Choice(Widget, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("left", "turn(-1)"), Binding("right,space", "turn(1)")]
+
+    def __init__(self, options: Sequence[str], selected: int = 0) -> None:
+        super().__init__()
+        self._options, self.selected = options, selected
+
+    @property
+    def value(self) -> str:
+        return self._options[self.selected]
+
+    def render(self) -> Content:
+        return Content(f"{g.BACK_POINTER} {self.value} {g.POINTER}" if self.has_focus else self.value)
+
+    def action_turn(self, by: int) -> None:
+        self.selected = (self.selected + by) % len(self._options)
+        self.refresh()
+
+    def on_click(self) -> None:
+        self.action_turn(1)

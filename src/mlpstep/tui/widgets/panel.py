@@ -1,0 +1,115 @@
+"""A widget that shows lines of spans, and repaints only what differs from the frame before."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rich.segment import Segment
+from textual import events
+from textual.filter import ANSIToTruecolor
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from mlpstep.tui.theme import STYLES
+from mlpstep.walk.text import Line, Role, Span
+
+_HAS_BACKGROUND = {role for role, style in STYLES.items() if style.bgcolor or style.reverse}
+
+
+class Spot(NamedTuple):
+    """An area that can be clicked, and what it stands for."""
+
+    region: Region
+    target: object
+
+
+class Picture(NamedTuple):
+    lines: list[Line]
+    spots: tuple[Spot, ...] = ()
+
+
+Painter = Callable[[int, int], Picture]
+
+
+def _merged(line: Line) -> list[Span]:
+    """The fewest spans that look the same, since each one costs two escape codes."""
+    merged: list[Span] = []
+    for text, role in line:
+        if merged and (
+            role is (last := merged[-1][1])
+            or (text.isspace() and last not in _HAS_BACKGROUND and role not in _HAS_BACKGROUND)
+        ):
+            merged[-1] = merged[-1][0] + text, last
+        elif text:
+            merged.append((text, role))
+    return merged
+
+
+def _changed_width(old: Strip, new: Strip) -> int:
+    """Textual repaints from a widget's left edge, so only an unchanged right end can be spared."""
+    width = new.cell_length
+    for before, after in zip(reversed(old), reversed(new), strict=False):
+        if before != after:
+            if before.text.isspace() and after.text.isspace() and before.style == after.style:
+                width -= min(len(before.text), len(after.text))
+            break
+        width -= after.cell_length
+    return width
+
+
+class Panel(Widget):
+    ALLOW_SELECT = False
+
+    class Clicked(Message):
+        def __init__(self, target: object) -> None:
+            super().__init__()
+            self.target = target
+
+    def __init__(self, painter: Painter, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._painter = painter
+        self._painted = Size(0, 0)
+        self._picture = Picture([])
+        self._strips: list[Strip] = []
+
+    def repaint(self) -> None:
+        if not self._painted:
+            return  # the first frame has yet to ask for it
+        old_lines, dirty = self._picture.lines, []
+        self._paint()
+        for y, line in enumerate(self._picture.lines):
+            if line != old_lines[y]:
+                strip = self._strip(line)
+                if width := _changed_width(self._strips[y], strip):
+                    dirty.append(Region(0, y, width, 1))
+                self._strips[y] = strip
+        if dirty:
+            self.refresh(*dirty)
+
+    def _paint(self) -> None:
+        width, height = self._painted
+        lines, spots = self._painter(width, height)
+        self._picture = Picture((lines + [[]] * height)[:height], spots)
+
+    def _strip(self, line: Line) -> Strip:
+        strip = Strip([Segment(text, STYLES[role]) for text, role in _merged(line)])
+        strip = strip.adjust_cell_length(self._painted.width, STYLES[Role.PLAIN])
+        for line_filter in self.get_line_filters():
+            if not isinstance(line_filter, ANSIToTruecolor):
+                strip = strip.apply_filter(line_filter, self.background_colors[1])
+        return strip
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # A panel has no border, padding or background, so Textual's pass for those is skipped.
+        if self.size != self._painted:
+            self._painted = self.size
+            self._paint()
+            self._strips = [self._strip(line) for line in self._picture.lines]
+        return [strip.crop(crop.x, crop.right) for strip in self._strips[crop.y : crop.bottom]]
+
+    def on_click(self, event: events.Click) -> None:
+        for region, target in self._picture.spots:
+            if region.contains(event.x, event.y):
+                self.post_message(self.Clicked(target))
+                return

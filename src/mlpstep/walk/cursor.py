@@ -1,0 +1,177 @@
+"""The walk: a cursor over a run's history, with undo for edits."""
+
+import time
+from collections import deque
+from typing import NamedTuple
+
+from mlpstep.core.network import Problem
+from mlpstep.walk import edits
+from mlpstep.walk.history import Change, History
+from mlpstep.walk.numbers import DEFAULT_DIGITS
+from mlpstep.walk.order import Phase, Zoom
+from mlpstep.walk.view import View, order_of
+
+_MAX_UNDO = 1000
+
+
+class _Snapshot(NamedTuple):
+    changes: tuple[Change, ...]
+    updates: int
+    place: int
+
+
+class Walk:
+    """Each move returns whether there was anywhere to go."""
+
+    def __init__(self, problem: Problem, *, is_saved: bool = True) -> None:
+        self.history = History(problem)
+        self.zoom = Zoom.UNIT
+        self.digits = DEFAULT_DIGITS
+        self.state = self.history.state(0)
+        self._index = 0
+        self._undo: deque[_Snapshot] = deque(maxlen=_MAX_UNDO)
+        self._redo: list[_Snapshot] = []
+        self._saved: frozenset[Change] | None = frozenset() if is_saved else None
+
+    @property
+    def view(self) -> View:
+        return self._view(self._index, self.zoom)
+
+    @property
+    def prediction_view(self) -> View:
+        """The whole forward pass of the sample in view, wherever the cursor is."""
+        view = self.view
+        if view.update.diverged:
+            return view
+        return self._view(view.order.start(Phase.FORWARD, view.step.sample), Zoom.PHASE)
+
+    def _view(self, index: int, zoom: Zoom) -> View:
+        return View(self.state, self.history.update(self.state), index, zoom, self.digits)
+
+    def _go(self, updates: int, index: int, zoom: Zoom | None = None) -> bool:
+        """Move to the start of the step that holds `index`; -1 is the update's last."""
+        if updates < 0 or (state := self.history.state(updates)).updates != updates:
+            return False
+        order = order_of(self.history.update(state))
+        self.state = state
+        self._index = order.step(index % order.length, self.zoom if zoom is None else zoom).first
+        return True
+
+    def next(self, zoom: Zoom | None = None) -> bool:
+        """One step on, at the present zoom or a wider one."""
+        view = self._view(self._index, self.zoom if zoom is None else zoom)
+        if view.step.last + 1 < view.order.length:
+            return self._go(self.state.updates, view.step.last + 1)
+        return self._go(self.state.updates + 1, 0)
+
+    def back(self, zoom: Zoom | None = None) -> bool:
+        """To the start of the step before; at a wider zoom, first to the start of this one."""
+        first = self.view.step.first
+        return self._go(self.state.updates - (first == 0), first - 1, zoom)
+
+    def to_phase(self, phase: Phase) -> bool:
+        view = self.view
+        return phase in view.order.phases and self._go(
+            self.state.updates, view.order.start(phase, view.step.sample)
+        )
+
+    def next_sample(self) -> bool:
+        view = self.view
+        if view.step.phase < Phase.UPDATE and view.step.sample + 1 < len(view.update.samples):
+            return self._go(self.state.updates, view.order.start(Phase.INPUT, view.step.sample + 1))
+        return self._go(self.state.updates + 1, 0)
+
+    def previous_sample(self) -> bool:
+        return self.back() and self.to_phase(Phase.INPUT)
+
+    def run_to_epoch(self, epoch: int, seconds: float) -> bool:
+        """Train towards the start of an epoch for a while. False means that there is more to do."""
+        deadline = time.monotonic() + seconds
+        while self.state.epoch < epoch:
+            following = self.history.state(self.state.updates + 1)
+            self._index = 0
+            if following.updates == self.state.updates:
+                break
+            self.state = following
+            if time.monotonic() > deadline:
+                return self.state.epoch >= epoch
+        return True
+
+    def previous_epoch(self) -> bool:
+        return self.back() and self._go(self.state.epoch_start, 0)
+
+    def to_start(self) -> bool:
+        return self._go(0, 0)
+
+    def edit(self, edit: edits.Edit) -> None:
+        """Apply an edit before the present update. Raises InputError, with nothing changed, if it is bad."""
+        before, view = self._snapshot(), self.view
+        self.history.add(Change(self.state.updates, edit))
+        self._remember(before)
+        self.state = self.history.state(self.state.updates)
+        edited = self.view
+        if edited.order is not view.order and not (edited.update.diverged or view.update.diverged):
+            self._index = 0  # the old place means something else now
+
+    def pick(self, sample: int) -> None:
+        """Bring another sample into view, without training on those in between."""
+        if sample not in self.view.update.samples:
+            before, changes = self._snapshot(), self.history.changes
+            self.history.add(Change(self.state.updates, edits.pick_sample(sample), is_content=False))
+            if not changes or changes[-1].is_content or changes[-1].update != self.state.updates:
+                self._remember(before)  # leafing through samples is one thing to undo
+            self._redo.clear()
+            self.state = self.history.state(self.state.updates)
+        view = self.view
+        self._index = view.order.start(Phase.INPUT, view.update.samples.index(sample))
+
+    def reset(self) -> None:
+        """Drop all edits and training. This too can be undone."""
+        self._remember(self._snapshot())
+        self._restore(_Snapshot((), 0, 0))
+
+    def undo(self) -> bool:
+        if not self._undo:
+            return False
+        self._redo.append(self._snapshot())
+        self._restore(self._undo.pop())
+        return True
+
+    def redo(self) -> bool:
+        if not self._redo:
+            return False
+        self._undo.append(self._snapshot())
+        self._restore(self._redo.pop())
+        return True
+
+    def _snapshot(self) -> _Snapshot:
+        return _Snapshot(self.history.changes, self.state.updates, self._index)
+
+    def _remember(self, snapshot: _Snapshot) -> None:
+        self._undo.append(snapshot)
+        self._redo.clear()
+
+    def _restore(self, snapshot: _Snapshot) -> None:
+        self.history.restore(snapshot.changes)
+        self.state, self._index = self.history.state(snapshot.updates), snapshot.place
+
+    def _content(self) -> frozenset[Change]:
+        return frozenset(change for change in self.history.changes if change.is_content)
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self._saved is None or not self._content() <= self._saved
+
+    @property
+    def last_edited(self) -> int:
+        """The number of updates at the furthest edit: the first state that has every edit in it."""
+        return max((change.update for change in self._content()), default=0)
+
+    @property
+    def updates_shown(self) -> int:
+        """How many updates the weights on screen have had."""
+        return self.state.updates + self.view.checking
+
+    def mark_saved(self, updates: int) -> None:
+        """The state after so many updates is now in a file."""
+        self._saved = frozenset(change for change in self._content() if change.update <= updates)

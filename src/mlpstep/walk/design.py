@@ -1,0 +1,85 @@
+"""A problem described by its choices, as the forms for a new problem and for settings ask them."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mlpstep.core.errors import InputError, quoted
+from mlpstep.core.network import GRID, Architecture, Layer, Problem, random_weights
+from mlpstep.walk.edits import Edit
+from mlpstep.walk.state import State
+
+BIASES = ("learned", "frozen", "none")
+_LEARNING_RATE = 0.5
+
+
+class Choices(NamedTuple):
+    activations: tuple[str, ...]
+    loss: str
+    biases: str
+    batch_size: int
+    delta_sign: str
+
+
+def parse_shape(text: str) -> list[int]:
+    """Layer sizes, however they are separated: 2-2-1, 2 2 1, 2,2,1 or 2x2x1."""
+    sizes = re.findall(r"\d{1,9}(?!\d)", text)
+    if len(sizes) < 2 or not re.fullmatch(r"\s*\d{1,9}(?:[^\d.]{1,4}\d{1,9})+\s*", text):
+        raise InputError(
+            "shape", f"{quoted(text)} is not a shape", "Give inputs, hidden units and outputs, like 2-2-1."
+        )
+    return [int(size) for size in sizes]
+
+
+def parse_count(place: str, text: str) -> int:
+    if not re.fullmatch(r"0*[1-9]\d{0,8}", text.strip()):
+        raise InputError(place, f"{quoted(text)} is not a count", "Type a whole number, 1 or more.")
+    return int(text)
+
+
+def new_problem(sizes: list[int], samples: int, choices: Choices, *, seed: int | None) -> Problem:
+    """Zeros to type over; with a seed, random weights of two decimals."""
+    layers = tuple(
+        Layer(units, activation, choices.biases != "none")
+        for units, activation in zip(sizes[1:], choices.activations, strict=True)
+    )
+    network = Architecture(sizes[0], layers, choices.loss, choices.biases == "frozen")
+    network.check_samples(samples)
+    parameters = np.zeros(network.parameter_count)
+    if seed is not None:
+        random = np.random.RandomState(seed)
+        for weights, _ in network.split(parameters):
+            weights[:] = random_weights(random, *weights.shape, None).round(2)
+    x, y = np.zeros((samples, sizes[0])), np.zeros((samples, sizes[-1]))
+    grid = GRID if sizes[0] == GRID[0] * GRID[1] else None
+    return Problem(
+        network, parameters, x, y, _LEARNING_RATE, choices.batch_size, choices.delta_sign, grid=grid
+    )
+
+
+def choices_of(problem: Problem) -> Choices:
+    network = problem.architecture
+    has_biases = any(layer.has_bias for layer in network.layers)
+    biases = "none" if not has_biases else "frozen" if network.freeze_biases else "learned"
+    activations = tuple(layer.activation for layer in network.layers)
+    return Choices(activations, network.loss, biases, problem.batch_size, problem.delta_sign)
+
+
+def apply_choices(choices: Choices) -> Edit:
+    """Change the rules and keep the numbers. Which layers have biases stays as it is."""
+
+    def edit(state: State) -> State:
+        old = state.problem.architecture
+        layers = tuple(
+            layer._replace(activation=name)
+            for layer, name in zip(old.layers, choices.activations, strict=True)
+        )
+        network = replace(old, layers=layers, loss=choices.loss, freeze_biases=choices.biases == "frozen")
+        problem = replace(
+            state.problem, architecture=network, batch_size=choices.batch_size, delta_sign=choices.delta_sign
+        )
+        return state._replace(problem=problem, sample=state.sample - state.sample % choices.batch_size)
+
+    return edit

@@ -1,0 +1,137 @@
+"""The working of single numbers: formula, numbers substituted, result."""
+
+from mlpstep.core.errors import count
+from mlpstep.walk import glyphs as g
+from mlpstep.walk.expressions import (
+    MINUS,
+    PLUS,
+    Constant,
+    Expression,
+    Product,
+    Sum,
+    Writer,
+    evaluate,
+    map_sums,
+)
+from mlpstep.walk.notation import function_definition
+from mlpstep.walk.numbers import ALL_DIGITS, decimals, format_number
+from mlpstep.walk.precision import Precision
+from mlpstep.walk.quantities import Kind, Quantity
+from mlpstep.walk.text import Line, Role, dim, flow, plain, text_of, width_of
+from mlpstep.walk.view import View
+
+_SHORT_SUM = 4  # always written in full
+_NARROWEST_TERM = 12
+
+
+def equations(view: View, results: list[Quantity], width: int, height: int | None) -> list[Line]:
+    """The roomiest layout that fits. With no height, no term is left out but those that are 0."""
+    formulas = {result: view.formulas.of(result) for result in results}
+    if height is None:
+        return _Equations(view, formulas, None).lines(width, stacked=False)
+    terms = height * width // _NARROWEST_TERM
+    while True:
+        block = _Equations(view, formulas, terms)
+        for stacked in (True, False):
+            if len(lines := block.lines(width, stacked=stacked)) <= height:
+                return lines + block.definitions()[: height - len(lines)]
+        terms = min(terms, block.longest) * 3 // 4
+        if terms < _SHORT_SUM:
+            return lines
+
+
+class _Equations:
+    def __init__(self, view: View, formulas: dict[Quantity, Expression], most_terms: int | None) -> None:
+        self._view, self._formulas, self._most_terms = view, formulas, most_terms
+        self._zeros = dict.fromkeys(formulas, 0)
+        self.longest = 0
+        self._shortened = {result: self._shorten(result) for result in formulas}
+        self._precision = Precision(view, self._shortened)
+
+    def _shorten(self, result: Quantity) -> Expression:
+        def shorten(total: Sum) -> Sum:
+            if len(total.terms) <= _SHORT_SUM:
+                return total
+            valued = [(term, evaluate(term, self._view.value)) for term in total.terms]
+            kept = [pair for pair in valued if pair[1] or not isinstance(pair[0], Product)] or valued[:1]
+            self._zeros[result] += len(valued) - len(kept)
+            self.longest = max(self.longest, len(kept))
+            terms = [term for term, _ in kept]
+            if self._most_terms and len(terms) > self._most_terms:
+                middle = slice(self._most_terms - 2, -1)
+                terms[middle] = [self._subtotal([value for _, value in kept[middle]], result)]
+            return Sum(tuple(terms), total.summary)
+
+        return map_sums(self._formulas[result], shorten)
+
+    def _subtotal(self, values: list[float], result: Quantity) -> Constant:
+        value, base = sum(values), self._view.digits
+        needed = decimals(self._view.value(result), base)
+        digits = next((d for d in range(base, ALL_DIGITS) if decimals(value, d) > needed), ALL_DIGITS)
+        text = format_number(value, digits)
+        return Constant(float(text), f"[{len(values):,} more terms: {text}]")
+
+    def lines(self, width: int, *, stacked: bool) -> list[Line]:
+        return [line for result in self._formulas for line in self._equation(result, width, stacked)]
+
+    def _equation(self, result: Quantity, width: int, stacked: bool) -> list[Line]:
+        notation, is_last = self._view.notation, result == next(reversed(self._formulas))
+        label = notation.label(result)
+        symbols = Writer(lambda each: plain(notation.symbol(each)), symbolic=True).write(
+            self._formulas[result]
+        )
+        numbers = Writer(self._precision.span, symbolic=False).write(self._shortened[result])
+        answer = self._precision.text(result)
+        parts = [_pieces(symbols, width - len(label))]
+        if text_of(numbers) != answer:
+            parts.append(_pieces(numbers, width - len(label)))
+        parts.append([[(answer, Role.FOCUS if is_last else Role.STRONG)]])
+        if zeros := self._zeros[result]:
+            parts[-1].append([dim(f"   ({count(zeros, 'term')} of 0 left out)")])
+        for first, *_ in parts:
+            first.insert(0, plain(" = "))
+
+        head: Line = [(label, Role.STRONG)]
+        one_line = head + [span for part in parts for piece in part for span in piece]
+        if width_of(one_line) <= width and (len(self._formulas) > 1 or not stacked):
+            return [one_line]
+        if not stacked and width_of(head) + sum(map(width_of, parts[0])) > width // 2:
+            parts[-2:] = [parts[-2] + parts[-1]]
+        elif not stacked:
+            parts = [[piece for part in parts for piece in part]]
+        lines = []
+        for first, *rest in parts:
+            lines += flow([head + first, *rest], width, len(label) + 1)
+            head = [plain(" " * len(label))]
+        return lines
+
+    def definitions(self) -> list[Line]:
+        """Reminders of what the functions in these lines are."""
+        notes = []
+        for result, formula in self._formulas.items():
+            if result.kind is Kind.VALUE:
+                notes.append(function_definition(self._view.network.layer(result.layer).activation))
+            elif result.kind is Kind.LOSS and "softplus" in text_of(
+                Writer(self._precision.span, symbolic=True).write(formula)
+            ):
+                notes.append(f"softplus(z) = ln(1 + exp(z)) = {g.MINUS}ln(1 {g.MINUS} {g.SIGMA}(z))")
+        return [[dim(f"where {note}")] for note in dict.fromkeys(notes) if note]
+
+
+def _pieces(line: Line, width: int, depth: int = 0) -> list[Line]:
+    """Cut before each + and − outside brackets, and go inside them where a piece is still too long."""
+    pieces: list[Line] = [[]]
+    level = deepest = 0
+    for span in line:
+        if (span is PLUS or span is MINUS) and level <= depth and pieces[-1]:
+            pieces.append([])
+        level += span[0].count("(") - span[0].count(")")
+        deepest = max(deepest, level)
+        pieces[-1].append(span)
+    if depth >= deepest:
+        return pieces
+    return [
+        part
+        for piece in pieces
+        for part in (_pieces(piece, width, depth + 1) if width_of(piece) > width - 3 else [piece])
+    ]

@@ -1,0 +1,161 @@
+"""Arithmetic over quantities, which can be evaluated, or written in symbols or in numbers."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
+
+from mlpstep.walk import glyphs as g
+from mlpstep.walk.quantities import Quantity
+from mlpstep.walk.text import Line, Span, plain
+
+
+class Constant(NamedTuple):
+    value: float
+    text: str
+
+
+class Negated(NamedTuple):
+    inner: "Expression"
+
+
+class Sum(NamedTuple):
+    terms: tuple["Expression", ...]
+    summary: str = ""
+    """Stands for all the terms when the sum is written in symbols."""
+
+
+class Product(NamedTuple):
+    factors: tuple["Expression", ...]
+
+
+class Quotient(NamedTuple):
+    top: "Expression"
+    bottom: "Expression"
+
+
+class Square(NamedTuple):
+    base: "Expression"
+
+
+class Call(NamedTuple):
+    name: str
+    function: Callable[[float], float]
+    argument: "Expression"
+
+
+Expression: TypeAlias = Quantity | Constant | Negated | Sum | Product | Quotient | Square | Call
+Lookup = Callable[[Quantity], float]
+
+PLUS, MINUS = plain(" + "), plain(f" {g.MINUS} ")
+
+
+def constant(value: float) -> Constant:
+    return Constant(value, f"{value:g}")
+
+
+def times(*factors: Expression) -> Expression:
+    return Product(factors) if len(factors) > 1 else factors[0]
+
+
+def minus(left: Expression, right: Expression) -> Sum:
+    return Sum((left, Negated(right)))
+
+
+def evaluate(expression: Expression, lookup: Lookup) -> float:
+    match expression:
+        case Quantity():
+            return lookup(expression)
+        case Product():
+            return math.prod([evaluate(factor, lookup) for factor in expression.factors])
+        case Sum():
+            return sum([evaluate(term, lookup) for term in expression.terms])
+        case Constant():
+            return expression.value
+        case Negated():
+            return -evaluate(expression.inner, lookup)
+        case Quotient():
+            return evaluate(expression.top, lookup) / evaluate(expression.bottom, lookup)
+        case Square():
+            base = evaluate(expression.base, lookup)
+            return base * base
+        case Call():
+            return expression.function(evaluate(expression.argument, lookup))
+
+
+def operands(expression: Expression) -> Iterator[Quantity]:
+    match expression:
+        case Quantity():
+            yield expression
+        case Sum(parts) | Product(parts):
+            for part in parts:
+                yield from operands(part)
+        case Quotient(top, bottom):
+            yield from operands(top)
+            yield from operands(bottom)
+        case Negated(inner) | Square(inner) | Call(argument=inner):
+            yield from operands(inner)
+
+
+def map_sums(expression: Expression, change: Callable[[Sum], Sum]) -> Expression:
+    """The same expression, with each sum passed through `change`, outermost first."""
+    match expression:
+        case Sum():
+            changed = change(expression)
+            return Sum(tuple(map_sums(term, change) for term in changed.terms), changed.summary)
+        case Product():
+            return Product(tuple(map_sums(factor, change) for factor in expression.factors))
+        case Quotient():
+            return Quotient(map_sums(expression.top, change), map_sums(expression.bottom, change))
+        case Negated():
+            return Negated(map_sums(expression.inner, change))
+        case Call():
+            return expression._replace(argument=map_sums(expression.argument, change))
+        case _:
+            return expression
+
+
+class Writer:
+    """Writes expressions with `leaf` for each quantity, and only the brackets that they need."""
+
+    def __init__(self, leaf: Callable[[Quantity], Span], *, symbolic: bool) -> None:
+        self._leaf, self._symbolic = leaf, symbolic
+        self._times = plain(g.DOT if symbolic else g.TIMES)
+
+    def write(self, expression: Expression) -> Line:
+        match expression:
+            case Quantity():
+                return [self._leaf(expression)]
+            case Constant():
+                return [plain(expression.text)]
+            case Sum() if self._symbolic and expression.summary:
+                return [plain(expression.summary)]
+            case Sum():
+                line = self.write(expression.terms[0])
+                for term in expression.terms[1:]:
+                    line += (
+                        [MINUS, *self._operand(term.inner)]
+                        if isinstance(term, Negated)
+                        else [PLUS, *self._operand(term)]
+                    )
+                return line
+            case Product():
+                return [
+                    span for factor in expression.factors for span in (self._times, *self._operand(factor))
+                ][1:]
+            case Quotient():
+                return [*self._operand(expression.top), plain("/"), *self._operand(expression.bottom)]
+            case Negated():
+                return [plain(g.MINUS), *self._operand(expression.inner)]
+            case Square():
+                return [*self._operand(expression.base), plain(g.SQUARED)]
+            case Call():
+                return [plain(f"{expression.name}("), *self.write(expression.argument), plain(")")]
+
+    def _operand(self, expression: Expression) -> Line:
+        while isinstance(expression, Sum) and len(expression.terms) == 1 and not expression.summary:
+            expression = expression.terms[0]
+        line = self.write(expression)
+        text, role = line[0]
+        if isinstance(expression, Quantity) and (text.startswith(("-", g.MINUS)) or "/" in text):
+            return [(f"({text})", role)]
+        return [plain("("), *line, plain(")")] if isinstance(expression, Sum | Negated) else line

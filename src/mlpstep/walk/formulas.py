@@ -1,0 +1,246 @@
+"""Each computed quantity as a formula over others, the way it is worked by hand."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from mlpstep.core.functions import ACTIVATIONS, CROSS_ENTROPY
+from mlpstep.core.update import Update
+from mlpstep.walk import glyphs as g
+from mlpstep.walk.expressions import (
+    Call,
+    Constant,
+    Expression,
+    Negated,
+    Quotient,
+    Square,
+    Sum,
+    constant,
+    minus,
+    times,
+)
+from mlpstep.walk.notation import Notation, function_name
+from mlpstep.walk.quantities import RATE, Kind, Quantity, layer_values, target_total
+
+_SPELLED_OUT = 3  # a longer sum is written with Σ
+_EXTREME_Z = 12  # beyond this, ŷ has too few digits left to take the loss from
+_ONE = constant(1)
+
+
+def _exp(argument: Expression) -> Call:
+    return Call("exp", lambda value: math.exp(value) if value < 709 else math.inf, argument)
+
+
+def _ln(argument: Expression) -> Call:
+    return Call("ln", lambda value: math.log(value) if value > 0 else -math.inf, argument)
+
+
+def _scalar(activation: str, *, slope: bool = False) -> Callable[[float], float]:
+    """The kernel's own function, for one number."""
+    functions = ACTIVATIONS[activation]
+
+    def call(value: float) -> float:
+        z, out = np.array([value]), np.empty(1)
+        with np.errstate(all="ignore"):
+            functions.apply(z, out)
+            if slope and functions.slope:
+                functions.slope(z, out.copy(), out)
+        return out.item()
+
+    return call
+
+
+def _total(terms: list[Expression], summary: str) -> Expression:
+    return Sum(tuple(terms), summary if len(terms) > _SPELLED_OUT else "") if len(terms) > 1 else terms[0]
+
+
+class Formulas:
+    def __init__(self, update: Update, notation: Notation) -> None:
+        self._update, self._notation = update, notation
+        self._network = update.problem.architecture
+
+    def of(self, quantity: Quantity) -> Expression:
+        """The formula of a quantity that is not given."""
+        return {
+            Kind.Z: self._z,
+            Kind.VALUE: self._activation,
+            Kind.LOSS: self._loss,
+            Kind.BATCH_LOSS: self._batch_loss,
+            Kind.BLAME: self._blame,
+            Kind.SLOPE: self._slope,
+            Kind.DELTA: self._delta,
+            Kind.GRADIENT: self._gradient,
+            Kind.PARAMETER: self._new_parameter,
+        }[quantity.kind](quantity)
+
+    def _across(self, kind: Kind, layer: int, like: Quantity) -> list[Quantity]:
+        """One quantity for each unit of a layer, on the same sample and pass as `like`."""
+        after = like.after and layer > 0 and kind is not Kind.TARGET
+        units = range(self._network.sizes[layer])
+        return [Quantity(kind, layer, unit, None, like.sample, after) for unit in units]
+
+    def _outputs(self, like: Quantity) -> list[tuple[Quantity, Quantity]]:
+        depth = self._network.depth
+        return list(
+            zip(self._across(Kind.VALUE, depth, like), self._across(Kind.TARGET, depth, like), strict=True)
+        )
+
+    def _z(self, z: Quantity) -> Expression:
+        name = self._notation.name
+        terms = [
+            times(Quantity(Kind.PARAMETER, z.layer, z.unit, value.unit, after=z.after), value)
+            for value in self._across(Kind.VALUE, z.layer - 1, z)
+        ]
+        summary = ""
+        if len(terms) > _SPELLED_OUT:
+            weight, value = name(Kind.PARAMETER, z.layer, z.unit, "i"), name(Kind.VALUE, z.layer - 1, "i")
+            summary = f"{g.SUM} {weight}{g.DOT}{value}"
+        if self._network.layer(z.layer).has_bias:
+            terms.append(Quantity(Kind.PARAMETER, z.layer, z.unit, after=z.after))
+            summary = summary and f"{summary} + {name(Kind.PARAMETER, z.layer, z.unit)}"
+        return Sum(tuple(terms), summary)
+
+    def _activation(self, value: Quantity) -> Expression:
+        activation, z = self._network.layer(value.layer).activation, value.as_kind(Kind.Z)
+        if activation == "linear":
+            return z
+        if activation != "softmax":
+            return Call(function_name(activation), _scalar(activation), z)
+        largest = self._extreme_z(value)
+        return Quotient(_exp(z if largest is None else minus(z, largest)), self._exponentials(value, largest))
+
+    def _extreme_z(self, like: Quantity) -> Quantity | None:
+        """The largest output z, if any is so far from 0 that the plain formulas would lose it."""
+        depth = self._network.depth
+        z = layer_values(self._update, Kind.Z, depth, like.sample, like.after)
+        if np.abs(z).max() <= _EXTREME_Z:
+            return None
+        return Quantity(Kind.Z, depth, int(z.argmax()), None, like.sample, like.after)
+
+    def _exponentials(self, like: Quantity, largest: Quantity | None) -> Expression:
+        depth = self._network.depth
+        each = self._notation.name(Kind.Z, depth, "j")
+        shift = "" if largest is None else f" {g.MINUS} {self._notation.symbol(largest)}"
+        zs = self._across(Kind.Z, depth, like)
+        terms: list[Expression] = [_exp(z if largest is None else minus(z, largest)) for z in zs]
+        return _total(terms, f"{g.SUM} exp({each}{shift})")
+
+    def _loss(self, loss: Quantity) -> Expression:
+        network, outputs = self._network, self._outputs(loss)
+        if network.loss == CROSS_ENTROPY:
+            return self._cross_entropy(loss)
+        squares = _total(
+            [Square(minus(y, a)) for a, y in outputs], f"{g.SUM}(y {g.MINUS} {g.Y_HAT}){g.SQUARED}"
+        )
+        if network.loss == "half-squared":
+            return times(Constant(0.5, g.HALF), squares)
+        return (
+            squares
+            if network.loss == "squared" or len(outputs) == 1
+            else Quotient(squares, constant(len(outputs)))
+        )
+
+    def _cross_entropy(self, loss: Quantity) -> Expression:
+        outputs, softmax = self._outputs(loss), self._network.output.activation == "softmax"
+        largest = self._extreme_z(loss)
+        terms: list[Expression] = []
+        if largest is None:
+            for a, y in outputs:
+                terms += (
+                    [times(y, _ln(a))]
+                    if softmax
+                    else [times(y, _ln(a)), times(minus(_ONE, y), _ln(minus(_ONE, a)))]
+                )
+            return Negated(_total(terms, self._notation.loss_rule().removeprefix(g.MINUS)))
+        if softmax:
+            terms = [times(y, minus(largest, a.as_kind(Kind.Z))) for a, y in outputs]
+            gaps = _total(terms, f"{g.SUM} y{g.DOT}({self._notation.symbol(largest)} {g.MINUS} z)")
+            return Sum((gaps, times(*self._target_total(loss), _ln(self._exponentials(loss, largest)))))
+        for a, y in outputs:
+            z = a.as_kind(Kind.Z)
+            terms += [times(y, _softplus(Negated(z))), times(minus(_ONE, y), _softplus(z))]
+        return _total(terms, f"{g.SUM}[y{g.DOT}softplus({g.MINUS}z) + (1 {g.MINUS} y){g.DOT}softplus(z)]")
+
+    def _target_total(self, like: Quantity) -> list[Expression]:
+        """Σy as a factor, unless it is 1, as it nearly always is."""
+        if target_total(self._update, like.sample) == 1:
+            return []
+        return [_total([y for _, y in self._outputs(like)], f"{g.SUM} y")]
+
+    def _batch_mean(self, terms: list[Expression], each: str) -> Expression:
+        if len(terms) == 1:
+            return terms[0]
+        return Quotient(Sum(tuple(terms), f"{g.SUM} {each} over the batch"), constant(len(terms)))
+
+    def _batch_loss(self, mean: Quantity) -> Expression:
+        samples = range(len(self._update.samples))
+        return self._batch_mean(
+            [Quantity(Kind.LOSS, sample=sample, after=mean.after) for sample in samples], "L"
+        )
+
+    def _error(self, predicted: Expression, y: Quantity) -> Expression:
+        return minus(y, predicted) if self._notation.downhill else minus(predicted, y)
+
+    def _error_factor(self) -> list[Expression]:
+        factor, text = self._notation.error_factor()
+        return [Constant(factor, text)] if text else []
+
+    def _blame(self, blame: Quantity) -> Expression:
+        notation = self._notation
+        if notation.is_output(blame.layer):
+            return times(
+                *self._error_factor(), self._error(blame.as_kind(Kind.VALUE), blame.as_kind(Kind.TARGET))
+            )
+        above = blame.layer + 1
+        paths = [
+            times(Quantity(Kind.PARAMETER, above, delta.unit, blame.unit), delta)
+            for delta in self._across(Kind.DELTA, above, blame)
+        ]
+        weight = notation.name(Kind.PARAMETER, above, "j", blame.unit)
+        return _total(paths, f"{g.SUM} {weight}{g.DOT}{notation.name(Kind.DELTA, above, 'j')}")
+
+    def _slope(self, slope: Quantity) -> Expression:
+        activation, value = self._network.layer(slope.layer).activation, slope.as_kind(Kind.VALUE)
+        if activation == "sigmoid":
+            return times(value, minus(_ONE, value))
+        if activation == "tanh":
+            return minus(_ONE, Square(value))
+        return Call(
+            function_name(activation) + g.PRIME, _scalar(activation, slope=True), slope.as_kind(Kind.Z)
+        )
+
+    def _delta(self, delta: Quantity) -> Expression:
+        network, notation = self._network, self._notation
+        a, y = delta.as_kind(Kind.VALUE), delta.as_kind(Kind.TARGET)
+        softmax = network.layer(delta.layer).activation == "softmax"
+        if notation.is_output(delta.layer) and (network.loss == CROSS_ENTROPY or notation.perceptron):
+            return self._error(times(*(self._target_total(delta) if softmax else []), a), y)
+        if softmax:
+            shares = [times(self._error(each, target), each) for each, target in self._outputs(delta)]
+            shared = _total(shares, f"{g.SUM}({notation.error}){g.DOT}{g.Y_HAT}")
+            return times(*self._error_factor(), a, minus(self._error(a, y), shared))
+        return times(delta.as_kind(Kind.BLAME), delta.as_kind(Kind.SLOPE))
+
+    def _gradient(self, gradient: Quantity) -> Expression:
+        _, layer, unit, source, _, _ = gradient
+        terms: list[list[Quantity]] = [
+            [Quantity(Kind.DELTA, layer, unit, sample=sample)]
+            + ([] if source is None else [Quantity(Kind.VALUE, layer - 1, source, sample=sample)])
+            for sample in range(len(self._update.samples))
+        ]
+        each = g.DOT.join(map(self._notation.symbol, terms[0]))
+        return self._batch_mean([times(*factors) for factors in terms], each)
+
+    def _new_parameter(self, new: Quantity) -> Expression:
+        old = new._replace(after=False)
+        if new.source is None and not self._network.learns_bias(new.layer):
+            return old
+        gradient = old.as_kind(Kind.GRADIENT)
+        # The perceptron rule has no gradient to name, so its error and input stand in the update itself.
+        step = times(RATE, self._gradient(gradient) if self._notation.perceptron else gradient)
+        return Sum((old, step)) if self._notation.downhill else minus(old, step)
+
+
+def _softplus(argument: Expression) -> Call:
+    return Call("softplus", lambda value: float(np.logaddexp(0, value)), argument)

@@ -1,0 +1,93 @@
+"""Every state of a run, in bounded memory: some are kept, and the rest are trained again from those."""
+
+from dataclasses import dataclass
+
+from mlpstep.core.network import Problem
+from mlpstep.core.update import Update
+from mlpstep.walk.edits import Edit
+from mlpstep.walk.state import State
+
+_MAX_KEPT = 256
+_MEMORY = 32 * 2**20  # for the checkpoints' parameters, and as much again for recent states
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """An edit that takes effect just before one update, however often the cursor passes there."""
+
+    update: int
+    edit: Edit
+    is_content: bool = True
+    """Whether a saved file would differ for it."""
+
+
+class History:
+    def __init__(self, problem: Problem) -> None:
+        self._origin = State(problem, problem.parameters)
+        self._capacity = max(4, min(_MAX_KEPT, _MEMORY // problem.parameters.nbytes))
+        self._stride = 1
+        self._checkpoints = {0: self._origin}
+        self._recent: dict[int, State] = {}
+        self._latest: tuple[State, Update] | None = None
+        self.changes: tuple[Change, ...] = ()
+
+    @property
+    def kept(self) -> int:
+        return len(self._checkpoints) + len(self._recent)
+
+    def update(self, state: State) -> Update:
+        if self._latest is None or self._latest[0] is not state:
+            self._latest = state, state.compute()
+        return self._latest[1]
+
+    def state(self, updates: int) -> State:
+        """The state after so many updates, or the one at which training diverged, if that is sooner."""
+        state = self._recent.get(updates) or self._recent.get(updates - 1) or self._nearest(updates)
+        while state.updates < updates and not (update := self.update(state)).diverged:
+            state = self._edited(state.after(update))
+            self._keep(state)
+        return state
+
+    def add(self, change: Change) -> None:
+        """Raises InputError, and changes nothing, if this edit or one further on would then be invalid."""
+        edited = later = change.edit(self.state(change.update))
+        for other in sorted(self.changes, key=lambda other: other.update):
+            if other.update > change.update:
+                later = other.edit(later)
+        self.changes += (change,)
+        self._forget(change.update)
+        self._keep(edited)
+
+    def restore(self, changes: tuple[Change, ...]) -> None:
+        """Go back to a list of changes that held before."""
+        differing = set(changes) ^ set(self.changes)
+        self.changes = changes
+        if differing:
+            self._forget(min(change.update for change in differing))
+        if not self._checkpoints:
+            self._stride = 1
+            self._keep(self._edited(self._origin))
+
+    def _nearest(self, updates: int) -> State:
+        kept = self._checkpoints | self._recent
+        return kept[max(number for number in kept if number <= updates)]
+
+    def _edited(self, state: State) -> State:
+        for change in self.changes:
+            if change.update == state.updates:
+                state = change.edit(state)
+        return state
+
+    def _keep(self, state: State) -> None:
+        self._recent[state.updates] = state
+        if len(self._recent) > self._capacity:
+            del self._recent[next(iter(self._recent))]
+        if state.updates % self._stride == 0:
+            self._checkpoints[state.updates] = state
+        if len(self._checkpoints) > self._capacity:
+            self._stride *= 2
+            self._checkpoints = {n: kept for n, kept in self._checkpoints.items() if n % self._stride == 0}
+
+    def _forget(self, since: int) -> None:
+        self._checkpoints = {n: state for n, state in self._checkpoints.items() if n < since}
+        self._recent = {n: state for n, state in self._recent.items() if n < since}

@@ -1,0 +1,82 @@
+"""Numbers to text and back. No number shows as -0, and none shows as 0 unless it is."""
+
+import math
+import re
+
+from mlpstep.core.errors import InputError, quoted
+from mlpstep.walk import glyphs as g
+
+DEFAULT_DIGITS = 4
+ALL_DIGITS = 17
+
+
+def _exponent(value: float) -> int:
+    return math.floor(math.log10(abs(value))) if value else 0
+
+
+def decimals(value: float, digits: int) -> int:
+    """The place of the last digit: `digits` decimals, more for small numbers and fewer for large."""
+    exponent = _exponent(value)
+    if exponent >= 6:
+        return digits - exponent
+    return max(digits, digits - 2 - exponent) if exponent < 2 else max(0, digits + 1 - exponent)
+
+
+def _scientific(value: float, places: int) -> tuple[str, str]:
+    mantissa, _, power = f"{value:.{places}e}".partition("e")
+    return mantissa, f"e{int(power)}"
+
+
+def _trimmed(text: str) -> str:
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def format_number(value: float, digits: int = DEFAULT_DIGITS) -> str:
+    """Trailing zeros mark a rounded number: 0.5 is exact, and 0.5000 is not."""
+    if value == 0:
+        return "0"
+    if digits >= ALL_DIGITS:
+        return repr(value).removesuffix(".0")
+    exponent, places = _exponent(value), decimals(value, digits)
+    text, power = (f"{value:.{places}f}", "") if -5 < exponent < 6 else _scientific(value, places + exponent)
+    exact = abs(float(text + power) - value) <= abs(value) * 1e-15
+    return (_trimmed(text) if exact else text) + power
+
+
+def compact_number(value: float, width: int, *, signed: bool = False, significant: int = 2) -> str:
+    """As much of a number as `width` cells hold. Only an extreme exponent overflows them."""
+    if value == 0:
+        return "0"
+    if not math.isfinite(value):
+        return "?"
+    sign = "-" if value < 0 else "+" if signed else ""
+    size, room = abs(value), width - len(sign)
+    for places in range(min(max(room - 2, 0), DEFAULT_DIGITS), -1, -1):
+        text = f"{size:.{places}f}"
+        if len(text) <= room:
+            if abs(float(text) - size) <= size * 1e-15:
+                return sign + _trimmed(text)
+            if len(text.replace(".", "").lstrip("0")) >= (significant if size < 1 else 1):
+                return sign + text
+            break
+    if size < 1 and float(text := f"{size:.{room - 1}f}"):
+        return sign + text.removeprefix("0")  # the leading zero gives way to one more digit
+    text = "".join(_scientific(size, 1))
+    return sign + (text if len(text) <= room else "".join(_scientific(size, 0)))
+
+
+_DECIMAL = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
+
+
+def parse_number(typed: str) -> float:
+    """A number as people type one: 0.5, .5, 0,5, -1/2 or 5e-1."""
+    text = re.sub(f"[{g.DASHES}]", "-", typed.strip().lower())
+    found = re.fullmatch(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", text)
+    if not found:
+        raise InputError("", f"{quoted(typed)} is not a number", "Type one like 0.5, -2 or 1/3.")
+    if re.search(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?!\d)", text):
+        raise InputError("", f"the comma in {quoted(typed)} could mark thousands", "Use a point, or none.")
+    top, bottom = (float(part.replace(",", ".")) for part in found.groups("1"))
+    if bottom == 0 or not math.isfinite(top / bottom):
+        raise InputError("", f"{quoted(typed)} is not a finite number", "Type a smaller one.")
+    return top / bottom

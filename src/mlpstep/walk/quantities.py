@@ -1,0 +1,98 @@
+"""A quantity is the address of one number in an update."""
+
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from mlpstep.core.functions import Array
+from mlpstep.core.network import DELTA_SIGNS, Problem, Rule
+from mlpstep.core.update import Update
+
+
+class Kind(IntEnum):
+    VALUE = auto()  # a unit's activation; in layer 0, an input
+    TARGET = auto()
+    RATE = auto()
+    PARAMETER = auto()
+    Z = auto()
+    LOSS = auto()
+    BATCH_LOSS = auto()
+    BLAME = auto()  # ∂L/∂a
+    SLOPE = auto()
+    DELTA = auto()
+    GRADIENT = auto()
+
+
+class Quantity(NamedTuple):
+    kind: Kind
+    layer: int = 0
+    unit: int = 0
+    source: int | None = None
+    """For a parameter or its gradient: the unit that the weight comes from, or None for the bias."""
+    sample: int = 0
+    """A place in the batch."""
+    after: bool = False
+    """With the updated parameters."""
+
+    def as_kind(self, kind: Kind) -> "Quantity":
+        return Quantity(kind, *self[1:])
+
+    @property
+    def is_given(self) -> bool:
+        """Part of the problem, not computed from it."""
+        if self.kind is Kind.VALUE:
+            return self.layer == 0
+        return self.kind in (Kind.TARGET, Kind.RATE) or (self.kind is Kind.PARAMETER and not self.after)
+
+
+RATE = Quantity(Kind.RATE)
+
+_ARRAYS = {Kind.Z: "z", Kind.VALUE: "a", Kind.BLAME: "blame", Kind.SLOPE: "slope", Kind.DELTA: "delta"}
+_SIGNED = (Kind.BLAME, Kind.DELTA, Kind.GRADIENT)
+
+
+def points_downhill(problem: Problem) -> bool:
+    """Whether δ is shown as −∂L/∂z, so that updates add. The perceptron's y − ŷ always is."""
+    return problem.delta_sign != DELTA_SIGNS[0] or problem.architecture.rule is Rule.PERCEPTRON
+
+
+def layer_values(update: Update, kind: Kind, layer: int, sample: int, after: bool = False) -> Array:
+    """One number for each unit of a layer, with the kernel's signs."""
+    if kind is Kind.TARGET:
+        rows = update.y
+    elif layer == 0:
+        rows = update.x
+    else:
+        rows = getattr((update.after if after else update.before).layers[layer - 1], _ARRAYS[kind])
+    row: Array = rows[sample]
+    return row
+
+
+def target_total(update: Update, sample: int) -> float:
+    """Σy, without the rounding noise of a sum such as 0.7 + 0.2 + 0.1."""
+    return round(float(update.y[sample].sum()), 14)
+
+
+def value_of(update: Update, quantity: Quantity) -> float:
+    """The kernel's number, in the problem's sign convention."""
+    kind, layer, unit, source, sample, after = quantity
+    record = update.after if after else update.before
+    if kind is Kind.RATE:
+        return update.problem.learning_rate
+    if kind is Kind.BATCH_LOSS:
+        return record.loss
+    if kind is Kind.LOSS:
+        return record.losses.item(sample)
+    if kind is Kind.PARAMETER or kind is Kind.GRADIENT:
+        buffers = record.layers[layer - 1]
+        weights, bias = (
+            (buffers.weights, buffers.bias)
+            if kind is Kind.PARAMETER
+            else (buffers.grad_weights, buffers.grad_bias)
+        )
+        if source is not None:
+            value = weights.item(unit, source)
+        else:
+            value = 0.0 if bias is None else bias.item(unit)
+    else:
+        value = layer_values(update, kind, layer, sample, after).item(unit)
+    return -value if kind in _SIGNED and points_downhill(update.problem) else value

@@ -1,0 +1,100 @@
+"""One moment of the walk. It alone decides which numbers may be shown."""
+
+from typing import NamedTuple
+
+from mlpstep.core.functions import Array
+from mlpstep.core.kernel import predict
+from mlpstep.core.network import Rule
+from mlpstep.core.update import Update
+from mlpstep.walk.formulas import Formulas
+from mlpstep.walk.notation import Notation
+from mlpstep.walk.order import Order, Phase, Zoom, order_for
+from mlpstep.walk.quantities import Kind, Quantity, value_of
+from mlpstep.walk.state import EPOCHS_TO_PLOT, Series, State
+
+
+class Curve(NamedTuple):
+    unit: str
+    """What the horizontal axis counts."""
+    series: Series
+
+
+def order_of(update: Update) -> Order:
+    return order_for(update.problem.architecture, len(update.samples), update.diverged)
+
+
+class View:
+    def __init__(self, state: State, update: Update, index: int, zoom: Zoom, digits: int) -> None:
+        self.state, self.update, self.digits = state, update, digits
+        self.problem = state.problem
+        self.network = state.problem.architecture
+        self.order = order_of(update)
+        self.step = self.order.step(min(index, self.order.length - 1), zoom)
+        self.notation = Notation(self.problem)
+        self.formulas = Formulas(update, self.notation)
+
+    @property
+    def sample(self) -> int:
+        """The sample in view, counted through all samples."""
+        return self.update.samples[self.step.sample]
+
+    @property
+    def batched(self) -> bool:
+        return len(self.update.samples) > 1
+
+    @property
+    def checking(self) -> bool:
+        return self.step.phase is Phase.CHECK
+
+    @property
+    def quantity(self) -> Quantity:
+        """The last number that this step reveals."""
+        return self.order.quantity(self.step.last)
+
+    def quantities(self) -> list[Quantity]:
+        return [self.order.quantity(index) for index in range(self.step.first, self.step.last + 1)]
+
+    def at(self, kind: Kind, layer: int, unit: int) -> Quantity:
+        """A unit's quantity for the sample in view; during Check, with the new parameters."""
+        after = self.checking and layer > 0 and kind in (Kind.Z, Kind.VALUE)
+        return Quantity(kind, layer, unit, None, self.step.sample, after)
+
+    def loss(self, *, after: bool = False) -> Quantity:
+        """The loss that the update lowers."""
+        return Quantity(Kind.BATCH_LOSS if self.batched else Kind.LOSS, after=after)
+
+    def value(self, quantity: Quantity) -> float:
+        """For the working of this step, whose operands all come before it."""
+        return value_of(self.update, quantity)
+
+    def shown(self, quantity: Quantity) -> float | None:
+        """A quantity's value, or None if the walk has not reached it."""
+        if not quantity.is_given:
+            index = self.order.index(quantity)
+            if not (self.checking if index is None else index <= self.step.last):
+                return None
+        return self.value(quantity)
+
+    def predictions(self, samples: range) -> list[Array | None]:
+        """The network's answer for other samples, and for this one once it has been worked out."""
+        if self.update.diverged:
+            return [None] * len(samples)
+        network = self.network
+        known = self.shown(self.at(Kind.VALUE, network.depth, network.output.units - 1)) is not None
+        record = self.update.after if self.checking else self.update.before
+        rows = predict(network, record.parameters, self.problem.x[samples.start : samples.stop])
+        return [
+            row if known or sample != self.sample else None for sample, row in zip(samples, rows, strict=True)
+        ]
+
+    def curve(self) -> Curve:
+        state = self.state
+        if state.epoch >= EPOCHS_TO_PLOT:
+            unit, series = "epoch", state.by_epoch
+        else:
+            unit, series = "update" if self.network.rule is not Rule.NONE else "sample", state.by_update
+        if unit == "epoch" and len(self.update.samples) < self.problem.sample_count:
+            return Curve(unit, series)
+        if (loss := self.shown(self.loss())) is not None:
+            series = series.extended(loss)
+        return Curve(unit, series)

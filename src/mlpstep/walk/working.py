@@ -1,0 +1,72 @@
+"""A step's working: a title, the arithmetic, and one sentence of meaning."""
+
+import textwrap
+from typing import NamedTuple
+
+from mlpstep.walk.equations import equations
+from mlpstep.walk.matrices import layer_working
+from mlpstep.walk.meaning import meaning
+from mlpstep.walk.order import Phase, Zoom
+from mlpstep.walk.overview import check_working, phase_working, sample_working
+from mlpstep.walk.quantities import Kind
+from mlpstep.walk.text import Line
+from mlpstep.walk.update_table import update_table
+from mlpstep.walk.view import View
+
+_SPELLED_OUT = 3  # a unit with more parameters than this gets a table
+
+
+class Working(NamedTuple):
+    title: str
+    lines: list[Line]
+    meaning: list[str]
+
+
+def phase_name(view: View, phase: Phase) -> str:
+    return "Error" if phase is Phase.BACKWARD and view.notation.perceptron else phase.name.title()
+
+
+def working(view: View, width: int, height: int | None = None) -> Working:
+    """Fitted to `height` lines where that can be done by leaving terms out; the caller scrolls the rest."""
+    sentence = textwrap.wrap(meaning(view), width)
+    return Working(_title(view), _lines(view, width, height and max(1, height - len(sentence))), sentence)
+
+
+def _lines(view: View, width: int, height: int | None) -> list[Line]:
+    step = view.step
+    if step.phase is Phase.INPUT:
+        return sample_working(view, width, height)
+    if step.phase is Phase.CHECK and step.last == view.order.length - 1:
+        return check_working(view, width, height)
+    if step.zoom is Zoom.PHASE and step.phase is not Phase.LOSS:
+        return phase_working(view, width, height)
+    if step.zoom is Zoom.LAYER and step.layer:
+        return layer_working(view, width, height)
+    results = view.quantities()
+    new = [result for result in results if result.kind is Kind.PARAMETER]
+    # A table has no room for a batch's sums, so a printed trace spells those out.
+    if len(new) > _SPELLED_OUT and (height is not None or not view.batched):
+        return update_table(view, new, width, height)
+    lines = equations(view, results, width, height)
+    if len(new) > 1 and height is not None and len(lines) > height:
+        return update_table(view, new, width, height)
+    return lines
+
+
+def _title(view: View) -> str:
+    step, notation = view.step, view.notation
+    if view.update.diverged:
+        return "Diverged"
+    if step.phase is Phase.INPUT:
+        return "The sample"
+    if step.phase is Phase.LOSS:
+        return f"Loss: {view.network.loss}"
+    if step.phase is Phase.CHECK:
+        return "Did it help?" if step.last == view.order.length - 1 else "Again, with the new weights"
+    name = phase_name(view, step.phase)
+    if step.unit is not None:
+        kind = "output" if notation.is_output(step.layer) else "hidden unit"
+        return f"{name}: {kind} {notation.unit(step.layer, step.unit)}"
+    if step.layer:
+        return f"{name}: {notation.layer_title(step.layer)}"
+    return f"{name}: the whole network" if step.zoom is Zoom.PHASE else "Loss of the batch"
