@@ -55,6 +55,10 @@ def _has_image(screen: "StepScreen") -> bool:
     return screen.walk.state.problem.grid is not None
 
 
+def _has_table(screen: "StepScreen") -> bool:
+    return not _has_image(screen) and screen.walk.state.problem.sample_count > 1
+
+
 def _has_steps(screen: "StepScreen") -> bool:
     return screen.walk.state.problem.architecture.has_steps
 
@@ -132,7 +136,7 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command(
             "backspace", "Rub out what was typed", lambda s: s.editor.rub_out(), Mode.EDIT, while_typing=True
         ),
-        Command("e", "Done: back to stepping", lambda s: s.editor.finish(), Mode.EDIT, "done"),
+        Command("d e", "Done: back to stepping", lambda s: s.editor.finish(), Mode.EDIT, "done"),
         Command(
             "escape",
             "Drop what was typed, or leave",
@@ -164,7 +168,7 @@ GROUPS: dict[str, tuple[Command, ...]] = {
             lambda s: s.set_mode(Mode.PICK),
             hint="pick",
             rank=5,
-            when=lambda s: not _has_image(s),
+            when=_has_table,
         ),
         Command(
             "e",
@@ -185,7 +189,7 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("w ctrl+s", "Save: write a network file", lambda s: s.documents.save(), _ANY, "save", 9),
         Command(": ctrl+p", "Find a command by name", lambda s: s.show_palette(), _ANY),
         Command("?", "Help", lambda s: s.show_help(), _ANY, "help"),
-        Command("q ctrl+c ctrl+q", "Quit", lambda s: s.documents.quit(), _ANY, "quit", 1),
+        Command("q ctrl+c ctrl+q", "Quit", lambda s: s.documents.quit(), _ANY, "quit", 1, while_typing=True),
     ),
 }
 

@@ -43,9 +43,9 @@ STYLES = {role: Style.parse(look) for role, look in _LOOKS.items()}
 DIALOG_CSS = f"""
 Dialog {{
     align: center middle;
-    background: transparent;
+    background: ansi_default;
     #frame {{
-        width: 76;
+        width: 78;
         max-width: 100%;
         height: auto;
         max-height: 100%;
@@ -59,14 +59,12 @@ Dialog {{
     .error {{ color: #ff5f5f; }}
     .label {{ color: #8a8a8a; }}
     Input, Choice {{ width: 1fr; height: 1; }}
-    Input:focus {{ text-style: bold; }}
+    Input:focus, Choice:focus {{ color: #ffd700; }}
     Input > .input--cursor {{ color: #ffd700; background: ansi_default; text-style: reverse; }}
     Input > .input--selection {{ color: #ffd700; background: ansi_default; text-style: reverse; }}
     Input > .input--placeholder {{ color: #8a8a8a; text-style: none; }}
-    Choice:focus {{ color: #ffd700; text-style: bold; }}
     .row {{ height: 1; }}
     .row .label {{ width: 20; }}
-    .row:focus-within .label {{ color: ansi_default; text-style: bold; }}
     #rows {{ height: auto; max-height: 14; scrollbar-size: 1 1; }}
 }}
 """

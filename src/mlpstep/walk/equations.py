@@ -82,7 +82,9 @@ class _Equations:
         )
         numbers = Writer(self._precision.span, symbolic=False).write(self._shortened[result])
         answer = self._precision.text(result)
-        parts = [_pieces(symbols, width - len(label))]
+        parts = (
+            [] if text_of(symbols) == label and not result.after else [_pieces(symbols, width - len(label))]
+        )
         if text_of(numbers) != answer:
             parts.append(_pieces(numbers, width - len(label)))
         parts.append([[(answer, Role.FOCUS if is_last else Role.STRONG)]])

@@ -1,6 +1,7 @@
 """The working of a whole layer, as matrices with their shapes."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 from mlpstep.walk import glyphs as g
@@ -13,7 +14,7 @@ from mlpstep.walk.text import Line, Role, Span, columns, dim, elide, flow, plain
 from mlpstep.walk.view import View
 
 _NARROWEST_COLUMN = 4
-_MOST_CHECKED = 32  # a longer product is always cut short, so no calculator could follow it
+_MOST_CHECKED = 400  # entries; no screen shows more
 
 
 class _Matrix(NamedTuple):
@@ -27,15 +28,18 @@ _Equation = list[_Matrix | str]
 
 
 def layer_working(view: View, width: int, height: int | None) -> list[Line]:
-    build = {Phase.FORWARD: _forward, Phase.BACKWARD: _backward, Phase.UPDATE: _update}[view.step.phase]
-    rules, equations = build(view, view.step.layer)
+    layer, phase = view.step.layer, view.step.phase
+    rules, equations = {Phase.FORWARD: _forward, Phase.BACKWARD: _backward, Phase.UPDATE: _update}[phase](
+        view, layer
+    )
     heading = flow([[plain(f"   {rule}" if n else rule)] for n, rule in enumerate(rules)], width, 0)
-    blocks = [_fit(view, equation, width, height and height - 1) for equation in equations]
-    body = _pack(blocks, width)
-    if height is None or len(heading) + len(body) <= height:
+    body = _pack([_fit(view, equation, width, height and height - 1) for equation in equations], width)
+    if height is None:
         return heading + body
+    if len(body) > height and phase is Phase.UPDATE:
+        body = _fit(view, _update_in_one(view, layer), width, height - 1)
     # The captions repeat the rule, so it is the first thing to go.
-    return body if len(body) <= height else heading + body
+    return body if len(heading) + len(body) > height >= len(body) else heading + body
 
 
 def _vector(view: View, kind: Kind, layer: int) -> _Matrix:
@@ -110,29 +114,52 @@ def _update(view: View, layer: int) -> tuple[list[str], list[_Equation]]:
     return [*rules, f"{g.ETA} = {Precision(view, {}).text(RATE)}"], equations
 
 
+def _update_in_one(view: View, layer: int) -> _Equation:
+    """The biases become the last column of the weights, and the gradient's own working is left out."""
+
+    def joined(kind: Kind, *, new: bool = False) -> _Matrix:
+        weights = _parameters(view, layer, kind, new=new)
+        if not view.network.learns_bias(layer):
+            return weights
+        bias = _parameters(view, layer, kind, bias=True, new=new)
+        return _Matrix(
+            f"{weights.name} | {bias.name.removeprefix('new ')}",
+            weights.rows,
+            weights.columns + 1,
+            lambda row, column: (bias if column == weights.columns else weights).at(row, column),
+        )
+
+    step = f"{view.notation.update_sign} {g.ETA}"
+    return [joined(Kind.PARAMETER), step, joined(Kind.GRADIENT), "=", joined(Kind.PARAMETER, new=True)]
+
+
 def _fit(view: View, equation: _Equation, width: int, most_rows: int | None) -> list[Line]:
     """Leave out middle columns until the equation fits, and as many rows of what they multiply."""
     matrices = [item for item in equation if isinstance(item, _Matrix)]
-    wide = [matrix for matrix in matrices if matrix.columns > 1] or matrices
-    room = min(max(matrix.columns for matrix in wide), width // (_NARROWEST_COLUMN * len(wide)))
-    most_rows = most_rows and max(3, most_rows)
-    precision = _precision(view, matrices)
+    widest = max(matrix.columns for matrix in matrices)
+    sharing = sum(matrix.columns == widest for matrix in matrices)
+    room = min(widest, width // (_NARROWEST_COLUMN * sharing))
+    precision = _precision(view, matrices) if room == widest else Precision(view, {})
     while True:
-        parts = [
-            _draw(item, precision, most_rows or item.rows, room, is_result=item is equation[-1])
-            if isinstance(item, _Matrix)
-            else [[], [plain(item)]]
-            for item in equation
-        ]
+        parts: list[list[Line]] = []
+        for before, item in pairwise(["", *equation]):
+            if isinstance(item, str):
+                parts.append([[], [plain(item)]])
+                continue
+            rows = min(
+                max(3, most_rows or item.rows), room if before == g.DOT and room < widest else item.rows
+            )
+            parts.append(_draw(item, precision, rows, room, is_result=item is equation[-1]))
         lines = side_by_side(parts, gap=1)
         excess = max(map(width_of, lines)) - width
         if excess <= 0 or room <= 2:
             return lines
-        room = max(2, room - max(1, excess // (10 * len(wide))))
+        precision = Precision(view, {})  # extra digits are no use where operands are left out
+        room = max(2, room - max(1, excess // (10 * sharing)))
 
 
 def _precision(view: View, matrices: list[_Matrix]) -> Precision:
-    if any(max(matrix.rows, matrix.columns) > _MOST_CHECKED for matrix in matrices):
+    if any(matrix.rows * matrix.columns > _MOST_CHECKED for matrix in matrices):
         return Precision(view, {})
     entries = [
         each.at(row, column)

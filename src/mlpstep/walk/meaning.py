@@ -36,7 +36,7 @@ class _Meaning:
     def sentence(self) -> str:
         phase, quantity = self.step.phase, self.view.quantity
         if self.view.update.diverged:
-            return "Training has diverged: a number in this update is too large for the computer to hold."
+            return "Training has diverged: a number in this update is too large to hold."
         if phase is Phase.INPUT:
             return self._sample()
         if phase is Phase.CHECK:
@@ -272,6 +272,9 @@ class _Meaning:
                 cause = self._no_gradient(Quantity(Kind.PARAMETER, layer, unit))
             else:
                 cause = "Every input is 0"
+            bias = Quantity(Kind.PARAMETER, layer, unit)
+            if self.value(bias) != self.value(bias._replace(after=True)):
+                return f"{cause}, so the weights stay as they are, and only the bias moves."
             return f"{cause}, so the weights into {self._unit(largest)} stay as they are."
         moved = f"{self.symbol(largest)} goes {'up' if change > 0 else 'down'} by {_rough(abs(change))}."
         idle = np.flatnonzero(self._row(Kind.VALUE, layer - 1) == 0)
@@ -291,7 +294,7 @@ class _Meaning:
             if notation.is_output(layers[-1]):
                 return self._answer()
             name = notation.unit(layer, int(self._row(Kind.VALUE, layer).argmax()))
-            return f"Each row of the matrix is one unit's weights, so one product gives every z. No unit is higher than {name}."
+            return f"Each row of the matrix is one unit's weights. No unit is higher than {name}."
         if phase is Phase.BACKWARD:
             size, layer, unit = max(
                 (np.abs(row := self._row(Kind.DELTA, n)).max(), n, int(np.abs(row).argmax())) for n in layers

@@ -9,7 +9,7 @@ from mlpstep.walk.quantities import RATE, Kind, Quantity
 from mlpstep.walk.text import Line, Role, Span, columns, dim, elide, flow, plain, side_by_side, width_of
 from mlpstep.walk.view import View
 
-_BLOCK_WIDTH = 30
+_BLOCK_WIDTH, _ROOMY_BLOCK = 30, 56
 
 
 def update_table(view: View, new: list[Quantity], width: int, height: int | None) -> list[Line]:
@@ -50,13 +50,17 @@ def _table(view: View, new: list[Quantity | None], blocks: int, with_inputs: boo
 
     kept = [0] + [1] * (with_inputs or not with_gradients) + [2] * with_gradients + [3, 4]
     header = [dim(text) for text in ("", "in", gradient, "old", "new")]
+    gap = 1 if width < blocks * _ROOMY_BLOCK else 3
     per_block = math.ceil(len(new) / blocks)
     tables = [
-        columns([[cells[n] for n in kept] for cells in (header, *map(row, new[start : start + per_block]))])
+        columns(
+            [[cells[n] for n in kept] for cells in (header, *map(row, new[start : start + per_block]))],
+            gap=gap,
+        )
         for start in range(0, len(new), per_block)
     ]
     rules = [[plain(f"new = old {notation.update_sign} {g.ETA}{g.DOT}{gradient}")]]
     rules += [] if notation.perceptron else [[plain(f"   {gradient} = {product}")]]
     rules += [[plain(f"   {g.ETA} = {precision.text(RATE)}")]]
     rules += [] if view.batched else [[plain(f"   {notation.symbol(delta)} = "), precision.span(delta)]]
-    return flow(rules, width, 0) + side_by_side(tables, gap=2)
+    return flow(rules, width, 0) + side_by_side(tables, gap=2 * gap)

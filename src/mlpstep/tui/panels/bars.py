@@ -45,7 +45,7 @@ def header(view: View, name: str, *, unsaved: bool, width: int) -> Picture:
         spots.append(Spot(Region(start, 1, width_of(crumbs) - start, 1), phase))
     epoch, update = f"epoch {view.state.epoch + 1:,}", f"update {view.state.updates + 1:,}"
     places = (f"{epoch}{_APART}{update} ", f"{epoch} ", "")
-    place = next((text for text in places if width_of(crumbs) + len(text) < width), "")
+    place = next((text for text in places if width_of(crumbs) + len(text) + 1 < width), "")
     return Picture([top, spread(crumbs, [dim(place)], width)], tuple(spots))
 
 

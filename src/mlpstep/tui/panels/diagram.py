@@ -24,9 +24,10 @@ def diagram_panel(view: View, focus: Focus, width: int, height: int) -> Picture:
     edges = Edges(view, focus, placed, canvas)
     _bottom_row(view, focus, placed.digits, canvas)
     note = "weaker edges left out" if edges.thinned else ""
-    if len(placed.columns) <= view.network.depth:
-        note = (
-            f"layers {max(placed.columns[0].layer, 1)} to {placed.columns[-1].layer} of {view.network.depth}"
+    before, beyond = placed.columns[0].layer, view.network.depth - placed.columns[-1].layer
+    if before or beyond:
+        note = "more layers: " + " ".join(
+            f"{n}{arrow}" for n, arrow in ((before, g.LEFT), (beyond, g.RIGHT)) if n
         )
     return titled("Network", Picture(canvas.lines()), width, note)
 
@@ -58,7 +59,7 @@ def _units(view: View, focus: Focus, column: Column, digits: int, canvas: Canvas
         quantity = _held(view, focus, layer, unit)
         value, name = view.shown(quantity), notation.symbol(quantity)
         if layer == 0:
-            text = compact_number(value or 0, digits - (not value or value > 0), significant=1)
+            text = compact_number(value or 0, digits - 1, significant=1)
             canvas.text(column.left, y, name, Role.DIM)
             canvas.text(
                 column.left + column.name_width, y, text.rjust(digits), Role.PLAIN if value else Role.DIM

@@ -14,7 +14,6 @@ from mlpstep.walk.text import Role, sign_role
 from mlpstep.walk.view import View
 
 _THICK = 0.6  # of the largest weight in view
-_CELLS_AN_EDGE = 22  # with less room than this, edges merge into a blot
 _FEW_EDGES = 6
 _ALONG = 0.3  # how far along a crossing edge its label is
 _FAINT = {Role.POSITIVE: Role.FAINT_POSITIVE, Role.NEGATIVE: Role.FAINT_NEGATIVE, Role.DIM: Role.FAINT}
@@ -84,7 +83,7 @@ class Edges:
         elif one_unit:
             edges = self._fan(left, right, edges)
         else:
-            edges = self._strongest(edges, (right.left - left.right) * self._canvas.height // _CELLS_AN_EDGE)
+            edges = self._strongest(edges, self._canvas.height)
         crowded = not one_unit and len(edges) < count  # then every edge that is left is a strong one
         for edge in sorted(edges, key=lambda edge: (edge.active, abs(edge.weight))):
             role = sign_role(edge.weight)
@@ -102,7 +101,7 @@ class Edges:
             self._canvas.text(right.left - 1, right.rows[focus.unit], g.POINTER, Role.KEY)
 
     def _strongest(self, edges: list[_Edge], room: int) -> list[_Edge]:
-        """As many as can be told apart, and always each unit's strongest, so that none looks cut off."""
+        """More than one edge a row merges into a blot. Each unit keeps its strongest all the same."""
         edges = sorted(edges, key=lambda edge: abs(edge.weight))
         kept = {*{edge.start: edge for edge in edges}.values(), *{edge.end: edge for edge in edges}.values()}
         for edge in reversed(edges):
@@ -144,7 +143,7 @@ class Edges:
         fan = [edge for edge in edges if own.has_edge(right.layer, edge.old.source or 0, edge.old.unit)]
         others = [edge for edge in edges if edge not in fan] if len(right.rows) == 1 else []
         # Old → new is long, so it goes above its edge where there is a row for it.
-        above = focus.phase is Phase.UPDATE and left.is_spaced
+        above = focus.phase is Phase.UPDATE and left.is_spaced and room < 17
         labels = [self._text(edge, room if above else room - 8) for edge in fan]
         width = max(self._digits, *(len(text) for text, _ in labels))
         for edge, (text, role) in zip(fan, labels, strict=True):
@@ -152,8 +151,8 @@ class Edges:
             if above:
                 self._canvas.text(x0, y0 - 1, text, role)
             elif fans_out:
-                self._canvas.text(x1 + 1 - width, y1, text.rjust(width), role)
-                edge = edge._replace(end=(x1 - width, y1))
+                self._canvas.text(x1 - width, y1, text.rjust(width), role)
+                edge = edge._replace(end=(x1 - width - 1, y1))
             else:
                 x0 += focus.backward or left.layer > 0
                 self._canvas.text(x0, y0, text.rjust(width), role)

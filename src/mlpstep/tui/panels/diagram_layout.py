@@ -7,7 +7,9 @@ from typing import NamedTuple
 from mlpstep.walk.text import window
 
 _ROOMY_GAP = 11  # holds "old→new"
+_LABELLED_GAP = 16  # holds it and the edges too
 _LEAST_GAP = 8
+_SQUEEZED_GAP = 5
 _WIDEST_GAP = 34
 _WIDEST_PITCH = 8
 _MOST_UNITS = 16
@@ -77,11 +79,20 @@ def layout(sizes: tuple[int, ...], width: int, height: int, gap: int, units: tup
             break
     # Beyond what labels need, the gaps with the most edges get the most room.
     least = min(_ROOMY_GAP, spare // (count - 1))
-    needs = [len(a.rows) * len(b.rows) for a, b in pairwise(columns)]
+    needs = [(len(a.rows) * len(b.rows)) ** 0.6 for a, b in pairwise(columns)]
     extra = spare - least * len(needs)
     gaps = [min(_WIDEST_GAP, least + int(extra * need / sum(needs))) for need in needs]
+    if len(gaps) > 2 and gaps[active := gap - 1 - layers.start] < _LABELLED_GAP:
+        gaps = _widened(gaps, active)
     left, placed = (spare - sum(gaps)) // 2, []
     for column, after in zip(columns, [*gaps, 0], strict=True):
         placed.append(column._replace(left=left))
         left += column.width + after
     return Layout(tuple(placed), digits)
+
+
+def _widened(gaps: list[int], active: int) -> list[int]:
+    """A deep network has room for labels in one gap only, so the others give way to it."""
+    others = len(gaps) - 1
+    each = max(_SQUEEZED_GAP, (sum(gaps) - _LABELLED_GAP) // others)
+    return [sum(gaps) - each * others if number == active else each for number in range(len(gaps))]

@@ -25,13 +25,13 @@ def loss_panel(curve: Curve, width: int, height: int) -> Picture:
 
 def _chart(curve: Curve, width: int, height: int) -> list[Line]:
     series = curve.series
-    top = max(series.points)
+    top = max(series.points) or 1
     labels = {0: compact_number(top, _LABEL), height - 2: "0"}
-    margin = max(_LABEL, len(labels[0]))
+    margin = max(_LABEL + (width > 15), len(labels[0]))
     room = width - margin - 1
     slots = max(_FEWEST_SLOTS, len(series.points))
     # plotext gets values from 0 to 1 alone: it fails on huge ones, and hangs on those beyond its limits.
-    rows = _plot([point / (top or 1) for point in series.points], slots, room, height - 1)
+    rows = _plot([point / top for point in series.points], slots, room, height - 1)
     lines: list[Line] = [
         [
             dim(labels.get(y, "").rjust(margin)),

@@ -1,5 +1,6 @@
 """The sample in view: as an image, as a row of the table of samples, or number by number."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from textual.geometry import Region
@@ -68,8 +69,7 @@ def _pixel(value: float, wide: int, tall: int, selected: bool) -> list[Line]:
     """Its shade is in both the colour and the character, so that it shows without colour too."""
     level = round(min(1, max(0, value)) * (len(g.SHADES) - 1))
     fill, ink = Role(Role.FILL_0 + level), Role(Role.SHADE_0 + level)
-    text = f"{value:.2f}" if 0.005 <= value < 0.995 else compact_number(value, 4)
-    text = text.removeprefix("0") or text if wide == _NUMBER else text
+    text = f"{value:.2f}"[1:] if 0.005 <= value < 0.995 else compact_number(value, 4)
     if selected:
         label = [((f"[{text}]" if len(text) + 2 <= wide else g.POINTER + text).center(wide), Role.FOCUS)]
     else:
@@ -99,55 +99,49 @@ def _label_and_answer(view: View, y: Array, prediction: Array | None, width: int
 def _table(view: View, width: int, height: int) -> Picture:
     problem, notation, network = view.problem, view.notation, view.network
     samples = window(problem.sample_count, height - 1, view.sample)
-    predictions = view.predictions(samples)
-    outputs = network.output.units
-    if outputs > 1 and not are_labels(problem.y[samples.start : samples.stop]):
+    if network.output.units > 1 and not are_labels(problem.y[samples.start : samples.stop]):
         return Picture(_listing(view, width, height))
+    answers = list(zip(samples, view.predictions(samples), strict=True))
+    y_hat = g.Y_HAT.rjust(2 if network.output.activation == "step" else 4)
 
-    for room in range(min(network.inputs, width // 3), 0, -1):
-        shown: list[int | None] = [*range(room), *[None] * (room < network.inputs)]
-        names = [g.ELLIPSIS if unit is None else notation.unit(0, unit) for unit in shown]
-        rows = [[plain(""), *map(dim, names), dim("y"), dim(g.Y_HAT.rjust(4)), plain("")]]
-        for sample, prediction in zip(samples, predictions, strict=True):
-            current, x, y = sample == view.sample, problem.x[sample], problem.y[sample]
-            texts = [g.ELLIPSIS if unit is None else compact_number(x[unit], 4) for unit in shown]
-            role = Role.STRONG if current else Role.DIM
-            cells = [
-                (text, role)
-                for text in (*texts, _output(y), "" if prediction is None else _output(prediction))
-            ]
-            rows.append([(g.POINTER if current else "", Role.KEY), *cells, _mark(prediction, y)])
-        lines = columns(rows)
-        if width_of(lines[0]) <= width + 1:
-            spots = (Spot(Region(0, y, width, 1), SampleRow(sample)) for y, sample in enumerate(samples, 1))
-            return Picture(lines, tuple(spots))
-    return Picture(_listing(view, width, height))
+    def lines(names: list[str], inputs: Callable[[int], list[str]]) -> list[Line]:
+        rows = [[plain(""), *map(dim, [*names, " y", y_hat]), plain("")]]
+        for sample, answer in answers:
+            current, y = sample == view.sample, problem.y[sample]
+            texts = *inputs(sample), _output(y), "" if answer is None else _output(answer)
+            cells = [(text, Role.STRONG if current else Role.DIM) for text in texts]
+            rows.append([(g.POINTER if current else "", Role.KEY), *cells, _mark(answer, y)])
+        return columns(rows)
+
+    table = []
+    if 3 * network.inputs < width:
+        names = [notation.unit(0, unit) for unit in range(network.inputs)]
+        table = lines(names, lambda sample: [compact_number(x, 4, significant=1) for x in problem.x[sample]])
+    if not table or width_of(table[0]) > width + 1:  # the diagram has this sample's inputs
+        table = lines(["no."], lambda sample: [str(sample + 1)])
+    spots = (Spot(Region(0, y, width, 1), SampleRow(sample)) for y, sample in enumerate(samples, 1))
+    return Picture(table, tuple(spots))
 
 
 def _listing(view: View, width: int, height: int) -> list[Line]:
-    """The inputs, the targets and the network's answers."""
-    problem, notation, depth = view.problem, view.notation, view.network.depth
+    """The inputs, the targets and the network's answers: down the panel, or across it if they are many."""
+    problem, depth = view.problem, view.network.depth
     x, y = problem.x[view.sample], problem.y[view.sample]
     (prediction,) = view.predictions(range(view.sample, view.sample + 1))
+    down = len(x) + 2 * len(y) + 2 <= height
+    rows: list[list[Span]] = []
+    for kind, layer, values in ((Kind.VALUE, 0, x), (Kind.TARGET, depth, y), (Kind.VALUE, depth, prediction)):
+        role, units = Role.STRONG if values is prediction else Role.PLAIN, range(view.network.sizes[layer])
+        if down:
+            rows += [[plain(""), plain(" " * 7)]] * bool(rows)
+            rows += [[dim(view.notation.name(kind, layer, n)), (_entry(values, n, 7), role)] for n in units]
+        else:
+            room = (width - 1) // _NUMBER
+            texts = [_entry(values, n, 4) for n in elide(units, room)]
+            cells = [(text.rjust(4), role) for text in texts + [""] * (room - len(texts))]
+            rows.append([dim(view.notation.whole(kind, layer)), *cells])
+    return indented(columns(rows))
 
-    def rows(
-        kind: Kind, layer: int, values: Array | None, units: list[int | None], role: Role
-    ) -> list[list[Span]]:
-        return [
-            [dim(g.ELLIPSIS), plain("")]
-            if unit is None
-            else [
-                dim(notation.name(kind, layer, unit)),
-                ("" if values is None else compact_number(values[unit], digits), role),
-            ]
-            for unit in units
-        ]
 
-    digits = min(7, width - 6)
-    outputs = elide(range(len(y)), max(height // 3, (height - len(x)) // 2))
-    inputs = elide(range(len(x)), height - 2 * len(outputs))
-    gap = [[plain(""), plain(" " * digits)]] * (len(inputs) + 2 * len(outputs) + 2 <= height)
-    given = (
-        rows(Kind.VALUE, 0, x, inputs, Role.PLAIN) + gap + rows(Kind.TARGET, depth, y, outputs, Role.PLAIN)
-    )
-    return indented(columns(given + gap + rows(Kind.VALUE, depth, prediction, outputs, Role.STRONG)))
+def _entry(values: Array | None, unit: int | None, width: int) -> str:
+    return "" if values is None else g.ELLIPSIS if unit is None else compact_number(values[unit], width)

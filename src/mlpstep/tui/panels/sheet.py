@@ -30,7 +30,8 @@ def sheet_panel(view: View, sheet: Sheet, error: str, width: int, height: int) -
     room = height - 1 - len(foot)
     lines: list[Line] = []
     spots = []
-    for y, number in enumerate(window(starts[-1], room, cursor)):
+    visible = window(starts[-1], room, cursor)
+    for y, number in enumerate(visible):
         section = bisect_right(starts, number) - 1
         _, _, rows, columns = sheet.sections[section]
         row = number - (starts[section + 1] - rows)
@@ -46,6 +47,8 @@ def sheet_panel(view: View, sheet: Sheet, error: str, width: int, height: int) -
         ]
     lines += [[]] * (room - len(lines)) + foot
     note = f"before update {view.state.updates + 1:,}"
+    if visible.stop < starts[-1]:
+        note = f"{g.DOWN} more, down to {g.ETA} {g.DOT} {note}"
     return titled("Edit the numbers", Picture(indented(lines), tuple(spots)), width, note, Role.KEY)
 
 

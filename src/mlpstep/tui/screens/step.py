@@ -114,7 +114,7 @@ class StepScreen(Screen[None], inherit_bindings=False):
         if view.update.diverged:
             key, text = (
                 "e",
-                f"to lower {g.ETA} or the weights, or {g.LEFT} to go back and see how it came to this.",
+                f"to change {g.ETA} or the weights, or {g.LEFT} to go back and see how they grew.",
             )
         elif view.network.rule is Rule.NONE and step.phase is Phase.BACKWARD:
             key, text = "x", "to switch the steps to sigmoids, which have a slope."

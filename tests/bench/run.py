@@ -1,0 +1,121 @@
+"""Speed beside Textual's floor, in one run: `python -m tests.bench.run`. Linux only, for /proc."""
+
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from tests.terminal import LEFT, MLPSTEP, RIGHT, Terminal
+
+FLOOR = [sys.executable, str(Path(__file__).with_name("floor.py"))]
+STARTS = 11
+KEYS = 60
+
+
+def large_network(folder):
+    random = np.random.RandomState(0)
+    text = 'loss = "cross-entropy"\nlearning_rate = 0.01\n'
+    text += '[[layer]]\nactivation = "relu"\nunits = 128\n[[layer]]\nactivation = "softmax"\nunits = 10\n'
+    for sample in range(20):
+        text += (
+            f"[[sample]]\nx = {random.rand(784).round(2).tolist()}\ny = {np.eye(10)[sample % 10].tolist()}\n"
+        )
+    path = Path(folder, "large.toml")
+    path.write_text(text)
+    return str(path)
+
+
+def peak_memory(terminal):
+    status = Path(f"/proc/{terminal.process.pid}/status").read_text()
+    return int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024
+
+
+def first_frame(command, last_word):
+    with Terminal(command) as terminal:
+        while last_word.encode() not in terminal.received:
+            assert terminal.read(30), terminal.text
+        return (terminal.last_output - terminal.started) * 1000
+
+
+def session(command, keys, setup="", size=(80, 24)):
+    """Milliseconds and bytes for each key, then peak memory and the bytes of two idle seconds."""
+    with Terminal(command, size) as terminal:
+        terminal.read(30)
+        terminal.settle(1)
+        for key in setup:
+            terminal.press(key)
+        seconds, sizes = zip(*map(terminal.press, keys), strict=True)
+        return np.array(seconds) * 1000, sizes, peak_memory(terminal), terminal.read(2)
+
+
+def start_up(large):
+    cases = {"floor": (FLOOR, "ready"), "lines": (MLPSTEP, "quit"), "784-128-10": ([*MLPSTEP, large], "quit")}
+    times = {name: [] for name in cases}
+    for _ in range(STARTS):  # in turns, so that a busy moment hits all alike
+        for name, case in cases.items():
+            times[name].append(first_frame(*case))
+    print(f"{'First frame':<28}{'ms':>8}{'ratio':>8}")
+    for name, each in times.items():
+        print(f"{name:<28}{median(each):8.0f}{median(each) / median(times['floor']):8.2f}")
+
+
+def stepping(large):
+    forward = [RIGHT] * KEYS
+    cases = {
+        "floor": (FLOOR, forward),
+        "lines": (MLPSTEP, forward),
+        "lines, back": (MLPSTEP, [LEFT] * KEYS, "tt"),
+        "lines, by number": (MLPSTEP, forward * 2, "Z"),
+        "lines, by layer": (MLPSTEP, forward, "z"),
+        "lines, by phase": (MLPSTEP, forward, "zz"),
+        "lines, painting": (MLPSTEP, " n" * 20, "i"),
+        "lines, an epoch": (MLPSTEP, "t" * 20),
+        "lines, 120x40": (MLPSTEP, forward, "", (120, 40)),
+        "lines-deep": ([*MLPSTEP, "lines-deep"], forward),
+        "mazur": ([*MLPSTEP, "mazur"], forward),
+        "784-128-10": ([*MLPSTEP, large], forward),
+        "784-128-10, updating": ([*MLPSTEP, large], forward, "nnnn"),
+        "784-128-10, by layer": ([*MLPSTEP, large], forward, "z"),
+    }
+    results = {name: session(*case) for name, case in cases.items()}
+    floor_times, _, floor_memory, _ = results["floor"]
+    headings = ("ms", "ratio", "worst", "bytes", "worst", "MB", "ratio", "idle")
+    print(f"\n{'A key':<28}" + "".join(f"{heading:>8}" for heading in headings))
+    for name, (times, sizes, memory, idle) in results.items():
+        print(
+            f"{name:<28}{median(times):8.1f}{median(times) / median(floor_times):8.2f}{max(times):8.1f}"
+            f"{median(sizes):8.0f}{max(sizes):8}{memory:8.0f}{memory / floor_memory:8.2f}{idle:8}"
+        )
+
+
+def headless(large):
+    cases = {
+        "import numpy": [sys.executable, "-c", "import numpy"],
+        "--help": [*MLPSTEP, "--help"],
+        "trace mazur": [*MLPSTEP, "trace", "mazur"],
+        "trace lines, 1,000 as JSON": [*MLPSTEP, "trace", "lines", "--updates", "1000", "--json"],
+        "trace 784-128-10 as JSON": [*MLPSTEP, "trace", large, "--json"],
+        "trace 784-128-10": [*MLPSTEP, "trace", large],
+    }
+
+    def milliseconds(command):
+        start = time.perf_counter()
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        return (time.perf_counter() - start) * 1000
+
+    times = {name: median(milliseconds(command) for _ in range(3)) for name, command in cases.items()}
+    print(f"\n{'Command':<28}{'ms':>8}{'ratio':>8}")
+    for name, each in times.items():
+        print(f"{name:<28}{each:8.0f}{each / times['import numpy']:8.2f}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        for measure in (start_up, stepping, headless):
+            if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                measure(large_network(folder))
