@@ -137,9 +137,9 @@ class Architecture:
         check_limit("sample", samples * (self.inputs + self.output.units), MAX_SAMPLE_NUMBERS, "number")
 
 
-def random_weights(random: "np.random.RandomState", units: int, inputs: int, spread: float | None) -> Array:
+def random_weights(random: "np.random.RandomState", shape: tuple[int, ...], spread: float | None) -> Array:
     """Normal weights; without a spread, He's √(2/inputs)."""
-    return random.randn(units, inputs) * (math.sqrt(2 / inputs) if spread is None else spread)
+    return random.standard_normal(shape) * (math.sqrt(2 / shape[-1]) if spread is None else spread)
 
 
 @dataclass(frozen=True, eq=False)

@@ -132,7 +132,7 @@ def _parameters(
         if values is None:
             random = random or np.random.RandomState(seed)
             spread = _deviation(table, "spread") if "spread" in table else None
-            values = random_weights(random, units, inputs, spread)
+            values = random_weights(random, weights.shape, spread)
         elif values.shape[1] != inputs:
             raise table.error(
                 "weights",

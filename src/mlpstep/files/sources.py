@@ -50,6 +50,8 @@ def _read(path: Path) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line}", "this is not UTF-8 text", "Save the file as UTF-8.") from None
+    except ValueError as error:
+        raise InputError("", f"cannot read it ({error})", "Check the name.") from None
 
 
 def _missing_remedy(path: Path) -> str:

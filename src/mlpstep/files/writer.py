@@ -49,7 +49,6 @@ def save_problem(problem: Problem, path: Path, *, overwrite: bool = False) -> No
         write_atomically(path, format_problem(problem), overwrite=overwrite)
     except FileExistsError:
         raise
-    except OSError as error:
-        raise InputError(
-            str(path), f"cannot save ({error.strerror})", "Try another name or folder."
-        ) from None
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise InputError(str(path), f"cannot save ({reason})", "Try another name or folder.") from None

@@ -63,7 +63,8 @@ class Documents:
         self._screen.app.push_screen(SaveDialog(self._screen.walk, self.source), saved)
 
     def quit(self) -> None:
-        self._screen.editor.commit()  # a number being typed is an edit too, but a bad one must not block the way
+        # A number being typed is an edit too, but a bad one must not block the way out.
+        self._screen.editor.commit()
         self._after_saving("quitting", self._screen.app.exit)
 
     def _replace(self, source: str, walk: Walk) -> None:

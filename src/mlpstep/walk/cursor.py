@@ -29,8 +29,8 @@ class Walk:
         self.digits = DEFAULT_DIGITS
         self.state = self.history.state(0)
         self._index = 0
-        self._undo: deque[_Snapshot] = deque(maxlen=_MAX_UNDO)
-        self._redo: list[_Snapshot] = []
+        self._undo: deque[tuple[_Snapshot, _Snapshot]] = deque(maxlen=_MAX_UNDO)  # before and after
+        self._redo: list[tuple[_Snapshot, _Snapshot]] = []
         self._saved: frozenset[Change] | None = frozenset() if is_saved else None
 
     @property
@@ -106,49 +106,58 @@ class Walk:
     def edit(self, edit: edits.Edit) -> None:
         """Apply an edit before the present update. Raises InputError, with nothing changed, if it is bad."""
         before, view = self._snapshot(), self.view
-        self.history.add(Change(self.state.updates, edit))
-        self._remember(before)
-        self.state = self.history.state(self.state.updates)
+        self._add(Change(self.state.updates, edit))
         edited = self.view
         if edited.order is not view.order and not (edited.update.diverged or view.update.diverged):
             self._index = 0  # the old place means something else now
+        self._remember(before)
 
     def pick(self, sample: int) -> None:
         """Bring another sample into view, without training on those in between."""
+        before = self._snapshot()
         if sample not in self.view.update.samples:
-            before, changes = self._snapshot(), self.history.changes
-            self.history.add(Change(self.state.updates, edits.pick_sample(sample), is_content=False))
-            if not changes or changes[-1].is_content or changes[-1].update != self.state.updates:
-                self._remember(before)  # leafing through samples is one thing to undo
-            self._redo.clear()
-            self.state = self.history.state(self.state.updates)
+            self._add(Change(self.state.updates, edits.pick_sample(sample), is_content=False))
         view = self.view
         self._index = view.order.start(Phase.INPUT, view.update.samples.index(sample))
+        if self.history.changes is not before.changes:
+            was_leafing = (
+                self._undo
+                and self._undo[-1][1] == before
+                and before.changes
+                and not before.changes[-1].is_content
+            )
+            self._remember(self._undo.pop()[0] if was_leafing else before)  # leafing is one thing to undo
 
     def reset(self) -> None:
         """Drop all edits and training. This too can be undone."""
-        self._remember(self._snapshot())
+        before = self._snapshot()
         self._restore(_Snapshot((), 0, 0))
+        self._remember(before)
 
     def undo(self) -> bool:
+        """Take back the last edit, and return to where it was made."""
         if not self._undo:
             return False
-        self._redo.append(self._snapshot())
-        self._restore(self._undo.pop())
+        self._redo.append(self._undo.pop())
+        self._restore(self._redo[-1][0])
         return True
 
     def redo(self) -> bool:
         if not self._redo:
             return False
-        self._undo.append(self._snapshot())
-        self._restore(self._redo.pop())
+        self._undo.append(self._redo.pop())
+        self._restore(self._undo[-1][1])
         return True
+
+    def _add(self, change: Change) -> None:
+        self.history.add(change)
+        self.state = self.history.state(change.update)
 
     def _snapshot(self) -> _Snapshot:
         return _Snapshot(self.history.changes, self.state.updates, self._index)
 
-    def _remember(self, snapshot: _Snapshot) -> None:
-        self._undo.append(snapshot)
+    def _remember(self, before: _Snapshot) -> None:
+        self._undo.append((before, self._snapshot()))
         self._redo.clear()
 
     def _restore(self, snapshot: _Snapshot) -> None:

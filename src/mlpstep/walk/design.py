@@ -51,7 +51,7 @@ def new_problem(sizes: list[int], samples: int, choices: Choices, *, seed: int |
     if seed is not None:
         random = np.random.RandomState(seed)
         for weights, _ in network.split(parameters):
-            weights[:] = random_weights(random, *weights.shape, None).round(2)
+            weights[:] = random_weights(random, weights.shape, None).round(2)
     x, y = np.zeros((samples, sizes[0])), np.zeros((samples, sizes[-1]))
     grid = GRID if sizes[0] == GRID[0] * GRID[1] else None
     return Problem(

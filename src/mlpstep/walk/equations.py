@@ -7,7 +7,7 @@ from mlpstep.walk.expressions import (
     PLUS,
     Constant,
     Expression,
-    Product,
+    LongTerms,
     Sum,
     Writer,
     evaluate,
@@ -21,6 +21,7 @@ from mlpstep.walk.text import Line, Role, dim, flow, plain, text_of, width_of
 from mlpstep.walk.view import View
 
 _SHORT_SUM = 4  # always written in full
+_LONG_SUM_KEEPS = 8  # of a sum that cannot be whole, more would only be clutter
 _NARROWEST_TERM = 12
 
 
@@ -29,22 +30,18 @@ def equations(view: View, results: list[Quantity], width: int, height: int | Non
     formulas = {result: view.formulas.of(result) for result in results}
     if height is None:
         return _Equations(view, formulas, None).lines(width, stacked=False)
-    terms = height * width // _NARROWEST_TERM
-    while True:
-        block = _Equations(view, formulas, terms)
+    for most_terms in (max(height * width // _NARROWEST_TERM, _SHORT_SUM), _LONG_SUM_KEEPS, _SHORT_SUM):
+        block = _Equations(view, formulas, most_terms)
         for stacked in (True, False):
             if len(lines := block.lines(width, stacked=stacked)) <= height:
                 return lines + block.definitions()[: height - len(lines)]
-        terms = min(terms, block.longest) * 3 // 4
-        if terms < _SHORT_SUM:
-            return lines
+    return lines
 
 
 class _Equations:
     def __init__(self, view: View, formulas: dict[Quantity, Expression], most_terms: int | None) -> None:
         self._view, self._formulas, self._most_terms = view, formulas, most_terms
         self._zeros = dict.fromkeys(formulas, 0)
-        self.longest = 0
         self._shortened = {result: self._shorten(result) for result in formulas}
         self._precision = Precision(view, self._shortened)
 
@@ -52,15 +49,19 @@ class _Equations:
         def shorten(total: Sum) -> Sum:
             if len(total.terms) <= _SHORT_SUM:
                 return total
-            valued = [(term, evaluate(term, self._view.value)) for term in total.terms]
-            kept = [pair for pair in valued if pair[1] or not isinstance(pair[0], Product)] or valued[:1]
-            self._zeros[result] += len(valued) - len(kept)
-            self.longest = max(self.longest, len(kept))
-            terms = [term for term, _ in kept]
-            if self._most_terms and len(terms) > self._most_terms:
-                middle = slice(self._most_terms - 2, -1)
-                terms[middle] = [self._subtotal([value for _, value in kept[middle]], result)]
-            return Sum(tuple(terms), total.summary)
+            terms = total.terms
+            values = (
+                terms.values
+                if isinstance(terms, LongTerms)
+                else [evaluate(each, self._view.value) for each in terms]
+            )
+            kept = [number for number, value in enumerate(values) if value] or [0]
+            self._zeros[result] += len(values) - len(kept)
+            if self._most_terms is None or len(kept) <= self._most_terms:
+                return Sum(tuple(terms[number] for number in kept), total.summary)
+            cut = min(self._most_terms, _LONG_SUM_KEEPS) - 2
+            middle = self._subtotal([values[number] for number in kept[cut:-1]], result)
+            return Sum((*(terms[number] for number in kept[:cut]), middle, terms[kept[-1]]), total.summary)
 
         return map_sums(self._formulas[result], shorten)
 

@@ -18,8 +18,24 @@ class Negated(NamedTuple):
     inner: "Expression"
 
 
+class LongTerms:
+    """Terms that are built only when asked for, since a screen shows few of a wide layer's."""
+
+    def __init__(self, values: list[float], term: Callable[[int], "Expression"]) -> None:
+        self.values, self._term = values, term
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, index: int) -> "Expression":
+        return self._term(index)
+
+    def __iter__(self) -> Iterator["Expression"]:
+        return map(self._term, range(len(self)))
+
+
 class Sum(NamedTuple):
-    terms: tuple["Expression", ...]
+    terms: tuple["Expression", ...] | LongTerms
     summary: str = ""
     """Stands for all the terms when the sum is written in symbols."""
 
@@ -130,8 +146,9 @@ class Writer:
             case Sum() if self._symbolic and expression.summary:
                 return [plain(expression.summary)]
             case Sum():
-                line = self.write(expression.terms[0])
-                for term in expression.terms[1:]:
+                first, *rest = expression.terms
+                line = self.write(first)
+                for term in rest:
                     line += (
                         [MINUS, *self._operand(term.inner)]
                         if isinstance(term, Negated)

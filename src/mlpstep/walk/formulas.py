@@ -12,6 +12,7 @@ from mlpstep.walk.expressions import (
     Call,
     Constant,
     Expression,
+    LongTerms,
     Negated,
     Quotient,
     Square,
@@ -87,19 +88,24 @@ class Formulas:
         )
 
     def _z(self, z: Quantity) -> Expression:
-        name = self._notation.name
-        terms = [
-            times(Quantity(Kind.PARAMETER, z.layer, z.unit, value.unit, after=z.after), value)
-            for value in self._across(Kind.VALUE, z.layer - 1, z)
-        ]
-        summary = ""
-        if len(terms) > _SPELLED_OUT:
-            weight, value = name(Kind.PARAMETER, z.layer, z.unit, "i"), name(Kind.VALUE, z.layer - 1, "i")
-            summary = f"{g.SUM} {weight}{g.DOT}{value}"
-        if self._network.layer(z.layer).has_bias:
-            terms.append(Quantity(Kind.PARAMETER, z.layer, z.unit, after=z.after))
-            summary = summary and f"{summary} + {name(Kind.PARAMETER, z.layer, z.unit)}"
-        return Sum(tuple(terms), summary)
+        _, layer, unit, _, sample, after = z
+        buffers = (self._update.after if after else self._update.before).layers[layer - 1]
+        values = (
+            buffers.weights[unit] * layer_values(self._update, Kind.VALUE, layer - 1, sample, after)
+        ).tolist()
+        inputs, name = len(values), self._notation.name
+
+        def term(source: int) -> Expression:
+            if source == inputs:
+                return Quantity(Kind.PARAMETER, layer, unit, after=after)
+            value = Quantity(Kind.VALUE, layer - 1, source, None, sample, after and layer > 1)
+            return times(Quantity(Kind.PARAMETER, layer, unit, source, after=after), value)
+
+        summary = f"{g.SUM} {name(Kind.PARAMETER, layer, unit, 'i')}{g.DOT}{name(Kind.VALUE, layer - 1, 'i')}"
+        if buffers.bias is not None:
+            values.append(buffers.bias.item(unit))
+            summary += f" + {name(Kind.PARAMETER, layer, unit)}"
+        return Sum(LongTerms(values, term), summary if inputs > _SPELLED_OUT else "")
 
     def _activation(self, value: Quantity) -> Expression:
         activation, z = self._network.layer(value.layer).activation, value.as_kind(Kind.Z)

@@ -25,7 +25,8 @@ def backward_rule(notation: Notation, layer: int, target_total: float) -> str:
         return notation.error
     _, scale = notation.error_factor()
     if network.output.activation == "softmax":
-        return f"{scale}{g.Y_HAT} {g.ELEMENTWISE} (({notation.error}) {g.MINUS} ({notation.error}){g.TRANSPOSED}{g.Y_HAT})"
+        error = f"({notation.error})"
+        return f"{scale}{g.Y_HAT} {g.ELEMENTWISE} ({error} {g.MINUS} {error}{g.TRANSPOSED}{g.Y_HAT})"
     return f"{scale}({notation.error}) {g.ELEMENTWISE} {whole(Kind.SLOPE, layer)}"
 
 

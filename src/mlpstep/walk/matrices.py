@@ -152,8 +152,10 @@ def _fit(view: View, equation: _Equation, width: int, most_rows: int | None) -> 
             parts.append(_draw(item, precision, rows, room, is_result=item is equation[-1]))
         lines = side_by_side(parts, gap=1)
         excess = max(map(width_of, lines)) - width
-        if excess <= 0 or room <= 2:
+        if excess <= 0:
             return lines
+        if room <= 2:
+            return _pack(parts, width, gap=1)
         precision = Precision(view, {})  # extra digits are no use where operands are left out
         room = max(2, room - max(1, excess // (10 * sharing)))
 
@@ -194,10 +196,10 @@ def _draw(
     ]
 
 
-def _pack(blocks: list[list[Line]], width: int) -> list[Line]:
+def _pack(blocks: list[list[Line]], width: int, gap: int = 5) -> list[Line]:
     """One under another, or side by side where two fit."""
     packed = blocks[:1]
     for block in blocks[1:]:
-        pair = side_by_side([packed[-1], block], gap=5)
+        pair = side_by_side([packed[-1], block], gap)
         packed[-1:] = [pair] if max(map(width_of, pair)) <= width else [packed[-1], block]
     return [line for block in packed for line in block]

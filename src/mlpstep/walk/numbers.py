@@ -77,6 +77,6 @@ def parse_number(typed: str) -> float:
     if re.search(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?!\d)", text):
         raise InputError("", f"the comma in {quoted(typed)} could mark thousands", "Use a point, or none.")
     top, bottom = (float(part.replace(",", ".")) for part in found.groups("1"))
-    if bottom == 0 or not math.isfinite(top / bottom):
-        raise InputError("", f"{quoted(typed)} is not a finite number", "Type a smaller one.")
+    if not 0 < abs(bottom) < math.inf or not math.isfinite(top / bottom):
+        raise InputError("", f"{quoted(typed)} is not a finite number", "Type an ordinary one, like 0.5.")
     return top / bottom

@@ -91,8 +91,10 @@ def value_of(update: Update, quantity: Quantity) -> float:
         )
         if source is not None:
             value = weights.item(unit, source)
+        elif bias is not None:
+            value = bias.item(unit)
         else:
-            value = 0.0 if bias is None else bias.item(unit)
+            value = 0.0
     else:
         value = layer_values(update, kind, layer, sample, after).item(unit)
     return -value if kind in _SIGNED and points_downhill(update.problem) else value

@@ -55,7 +55,7 @@ def text_of(line: Iterable[Span]) -> str:
 
 
 def width_of(line: Iterable[Span]) -> int:
-    return sum(len(text) for text, _ in line)
+    return sum([len(text) for text, _ in line])
 
 
 def flow(pieces: Iterable[Line], width: int, indent: int) -> list[Line]:

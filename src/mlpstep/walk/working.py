@@ -8,7 +8,7 @@ from mlpstep.walk.matrices import layer_working
 from mlpstep.walk.meaning import meaning
 from mlpstep.walk.order import Phase, Zoom
 from mlpstep.walk.overview import check_working, phase_working, sample_working
-from mlpstep.walk.quantities import Kind
+from mlpstep.walk.quantities import Kind, Quantity
 from mlpstep.walk.text import Line
 from mlpstep.walk.update_table import update_table
 from mlpstep.walk.view import View
@@ -42,15 +42,21 @@ def _lines(view: View, width: int, height: int | None) -> list[Line]:
         return phase_working(view, width, height)
     if step.zoom is Zoom.LAYER and step.layer:
         return layer_working(view, width, height)
-    results = view.quantities()
-    new = [result for result in results if result.kind is Kind.PARAMETER]
+    if step.phase is Phase.UPDATE and step.zoom is Zoom.UNIT and step.unit is not None:
+        return _unit_update(view, step.layer, step.unit, width, height)
+    return equations(view, view.quantities(), width, height)
+
+
+def _unit_update(view: View, layer: int, unit: int, width: int, height: int | None) -> list[Line]:
+    sources = [*range(view.network.sizes[layer - 1]), *[None] * view.network.learns_bias(layer)]
     # A table has no room for a batch's sums, so a printed trace spells those out.
-    if len(new) > _SPELLED_OUT and (height is not None or not view.batched):
-        return update_table(view, new, width, height)
-    lines = equations(view, results, width, height)
-    if len(new) > 1 and height is not None and len(lines) > height:
-        return update_table(view, new, width, height)
-    return lines
+    if len(sources) <= _SPELLED_OUT or (height is None and view.batched):
+        lines = equations(view, view.quantities(), width, height)
+        if height is None or len(lines) <= height:
+            return lines
+    return update_table(
+        view, [Quantity(Kind.PARAMETER, layer, unit, n, 0, True) for n in sources], width, height
+    )
 
 
 def _title(view: View) -> str:

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 
 from mlpstep.core.errors import InputError
-from mlpstep.core.network import Problem, Rule
+from mlpstep.core.network import Problem
 from mlpstep.tui.brush import Brush
 from mlpstep.tui.commands import Command, Mode, available
 from mlpstep.tui.documents import Documents
@@ -43,10 +43,12 @@ class StepScreen(Screen[None], inherit_bindings=False):
 
     def __init__(self, problem: Problem, source: str) -> None:
         super().__init__()
-        self.walk = Walk(problem)
-        self.mode = Mode.STEP
-        self.player, self.brush, self.editor = Player(self), Brush(self), Editor(self)
-        self.documents = Documents(self, source)
+        self.walk: Walk = Walk(problem)
+        self.mode: Mode = Mode.STEP
+        self.player: Player = Player(self)
+        self.brush: Brush = Brush(self)
+        self.editor: Editor = Editor(self)
+        self.documents: Documents = Documents(self, source)
         self._view = self.walk.view
         self._notice = ""
         self._scroll = 0
@@ -116,7 +118,7 @@ class StepScreen(Screen[None], inherit_bindings=False):
                 "e",
                 f"to change {g.ETA} or the weights, or {g.LEFT} to go back and see how they grew.",
             )
-        elif view.network.rule is Rule.NONE and step.phase is Phase.BACKWARD:
+        elif view.network.has_steps and not view.notation.perceptron and step.phase is Phase.BACKWARD:
             key, text = "x", "to switch the steps to sigmoids, which have a slope."
         elif step.last == 0 and view.state.updates == 0:
             key, text = g.RIGHT, "to work out the first unit, or ? for all the keys."
@@ -130,7 +132,7 @@ class StepScreen(Screen[None], inherit_bindings=False):
     def _commands(self) -> list[Command]:
         return [command for group in available(self).values() for command in group]
 
-    def on_key(self, event: events.Key) -> None:
+    def press(self, event: events.Key) -> None:
         character = event.character if event.is_printable and event.key != "space" else None
         if character and self.mode is Mode.EDIT and self.editor.takes(character):
             self._notice = ""

@@ -1,0 +1,39 @@
+"""What the sentences of every phase need to know."""
+
+from mlpstep.core.functions import Array
+from mlpstep.walk.numbers import format_number
+from mlpstep.walk.quantities import Kind, Quantity, layer_values
+from mlpstep.walk.view import View
+
+STEEPEST = {"sigmoid": 0.25, "tanh": 1.0}
+_SATURATED = 0.2  # of the steepest slope
+
+
+def rough(value: float) -> str:
+    return format_number(float(value), 3)
+
+
+def way(change: float) -> str:
+    return "up" if change > 0 else "down"
+
+
+def row(view: View, kind: Kind, layer: int) -> Array:
+    return layer_values(view.update, kind, layer, view.step.sample)
+
+
+def unit_name(view: View, quantity: Quantity) -> str:
+    return view.notation.unit(quantity.layer, quantity.unit)
+
+
+def activation_of(view: View, quantity: Quantity) -> str:
+    return view.network.layer(quantity.layer).activation
+
+
+def uphill(view: View, quantity: Quantity) -> float:
+    """A derivative of the loss, whichever sign is shown."""
+    return -view.value(quantity) if view.notation.downhill else view.value(quantity)
+
+
+def is_saturated(view: View, quantity: Quantity) -> bool:
+    activation, a = activation_of(view, quantity), view.value(quantity.as_kind(Kind.VALUE))
+    return activation in STEEPEST and 1 - (2 * a - 1 if activation == "sigmoid" else a) ** 2 < _SATURATED

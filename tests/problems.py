@@ -1,0 +1,60 @@
+"""Problems for tests: seeded random ones, and small ones written out."""
+
+import numpy as np
+
+from mlpstep.core.functions import ACTIVATIONS, LOSSES
+from mlpstep.core.network import DELTA_SIGNS, Architecture, Layer, Problem
+from mlpstep.walk.cursor import Walk
+from mlpstep.walk.order import Zoom
+
+SMOOTH = ["sigmoid", "tanh", "linear", "relu", "leaky-relu"]
+
+
+def random_problem(seed, *, scale=1.0, steps=False, widest=4):
+    random = np.random.RandomState(seed)
+    hidden = SMOOTH + ["step"] * steps
+    names = [
+        *random.choice(hidden, random.randint(0, 3)),
+        random.choice(list(ACTIVATIONS) if steps else [*SMOOTH, "softmax"]),
+    ]
+    layers = tuple(Layer(random.randint(1, widest + 1), str(name), random.rand() < 0.8) for name in names)
+    probabilities = names[-1] in ("sigmoid", "softmax")
+    loss = "cross-entropy" if probabilities and random.rand() < 0.6 else str(random.choice(LOSSES[:3]))
+    network = Architecture(random.randint(1, widest + 1), layers, loss, random.rand() < 0.2)
+    samples, outputs = random.randint(1, 5), layers[-1].units
+    x = random.randn(samples, network.inputs) * (random.rand(samples, network.inputs) < 0.85)
+    y = (
+        random.rand(samples, outputs)
+        if random.rand() < 0.4
+        else np.eye(outputs + 1)[random.randint(0, outputs + 1, samples), :outputs]
+    )
+    parameters = random.randn(network.parameter_count) * scale
+    return Problem(
+        network,
+        parameters,
+        x,
+        y,
+        float(random.choice([0.01, 0.5, 2])),
+        random.randint(1, 4),
+        str(random.choice(DELTA_SIGNS)),
+    )
+
+
+def chain(*layers, x, y, loss="half-squared", rate=1.0, **fields):
+    """Each layer is (activation, weights, bias or None)."""
+    specs = tuple(Layer(len(weights), name, bias is not None) for name, weights, bias in layers)
+    numbers = np.concatenate([[*np.ravel(weights), *(bias or [])] for _, weights, bias in layers]).astype(
+        float
+    )
+    network = Architecture(len(x[0]), specs, loss, fields.pop("freeze_biases", False))
+    return Problem(network, numbers, np.array(x, float), np.array(y, float), rate, **fields)
+
+
+def views(problem, zoom=Zoom.UNIT, updates=1):
+    """The view at every step of the first updates."""
+    walk = Walk(problem)
+    walk.zoom = zoom
+    while walk.state.updates < updates:
+        yield walk.view
+        if not walk.next():
+            return

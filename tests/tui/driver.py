@@ -1,0 +1,58 @@
+"""The real app under Textual's pilot, read as plain text."""
+
+from contextlib import asynccontextmanager
+
+from textual import events
+from textual.keys import _character_to_key
+
+from mlpstep.files.sources import load_problem
+from mlpstep.tui.app import MlpstepApp
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot, self.app, self.step = pilot, pilot.app, pilot.app.step
+
+    @property
+    def strips(self):
+        return self.app.screen._compositor.render_strips()
+
+    @property
+    def text(self):
+        return "\n".join(strip.text for strip in self.strips)
+
+    @property
+    def words(self):
+        """The screen without its line breaks and frames."""
+        return " ".join(self.text.replace("│", " ").split())
+
+    async def press(self, keys):
+        """Keys apart by spaces, `key*3` for repeats, and 'text to type. The pilot's own press is slow."""
+        for word in keys.split():
+            name, _, times = word.partition("*")
+            for key in list(name[1:]) if name.startswith("'") else [name] * int(times or 1):
+                character = key if len(key) == 1 else " " if key == "space" else None
+                self.app.post_message(events.Key(_character_to_key(key) if len(key) == 1 else key, character))
+        await self.pilot.pause(0)
+        await self.until(lambda: not self.app.waiting_keys)
+        await self.pilot.pause()
+
+    async def click(self, text):
+        y, row = next((y, row) for y, row in enumerate(self.text.split("\n")) if text in row)
+        await self.pilot.click(offset=(row.index(text), y))
+        await self.pilot.pause()
+
+    async def until(self, condition):
+        for _ in range(2000):
+            if condition():
+                return
+            await self.pilot.pause(0.01)
+        raise AssertionError(self.text)
+
+
+@asynccontextmanager
+async def running(source="lines", size=(80, 24)):
+    problem, name = (load_problem(source), source) if isinstance(source, str) else (source, "test")
+    async with MlpstepApp(problem, name).run_test(size=size) as pilot:
+        await pilot.pause()
+        yield Driver(pilot)
