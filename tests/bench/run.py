@@ -43,14 +43,20 @@ def first_frame(command, last_word):
 
 
 def session(command, keys, setup="", size=(80, 24)):
-    """Milliseconds and bytes for each key, then peak memory and the bytes of two idle seconds."""
-    with Terminal(command, size) as terminal:
-        terminal.read(30)
-        terminal.settle(1)
+    """The app and the floor take keys in turns, so that a busy moment hits both alike."""
+    with Terminal(FLOOR) as floor, Terminal(command, size) as app:
+        for terminal in (floor, app):
+            terminal.read(30)
+            terminal.settle(0.5)
         for key in setup:
-            terminal.press(key)
-        seconds, sizes = zip(*map(terminal.press, keys), strict=True)
-        return np.array(seconds) * 1000, sizes, peak_memory(terminal), terminal.read(2)
+            app.press(key, quiet=0.2)
+        presses = [(*app.press(key), floor.press(" ")[0]) for key in keys]
+        seconds, sizes, floor_seconds = zip(*presses, strict=True)
+        return (
+            f"{median(seconds) * 1000:8.1f}{median(seconds) / median(floor_seconds):8.2f}{max(seconds) * 1000:8.1f}"
+            f"{median(sizes):8.0f}{max(sizes):8}"
+            f"{peak_memory(app):8.0f}{peak_memory(app) / peak_memory(floor):8.2f}{app.read(2):8}"
+        )
 
 
 def start_up(large):
@@ -67,7 +73,6 @@ def start_up(large):
 def stepping(large):
     forward = [RIGHT] * KEYS
     cases = {
-        "floor": (FLOOR, forward),
         "lines": (MLPSTEP, forward),
         "lines, back": (MLPSTEP, [LEFT] * KEYS, "tt"),
         "lines, by number": (MLPSTEP, forward * 2, "Z"),
@@ -82,15 +87,10 @@ def stepping(large):
         "784-128-10, updating": ([*MLPSTEP, large], forward, "nnnn"),
         "784-128-10, by layer": ([*MLPSTEP, large], forward, "z"),
     }
-    results = {name: session(*case) for name, case in cases.items()}
-    floor_times, _, floor_memory, _ = results["floor"]
     headings = ("ms", "ratio", "worst", "bytes", "worst", "MB", "ratio", "idle")
     print(f"\n{'A key':<28}" + "".join(f"{heading:>8}" for heading in headings))
-    for name, (times, sizes, memory, idle) in results.items():
-        print(
-            f"{name:<28}{median(times):8.1f}{median(times) / median(floor_times):8.2f}{max(times):8.1f}"
-            f"{median(sizes):8.0f}{max(sizes):8}{memory:8.0f}{memory / floor_memory:8.2f}{idle:8}"
-        )
+    for name, case in cases.items():
+        print(f"{name:<28}{session(*case)}")
 
 
 def headless(large):

@@ -52,6 +52,7 @@ def fields(problem):
     [
         ("loss", "\ufeffloss"),
         ("\n", "\r\n"),
+        ("\n", "\r"),
         ('"sigmoid"', '" Sigmoid"'),
         ('"leaky-relu"', '"Leaky ReLU"'),
         ("half-squared", "HALF_SQUARED"),

@@ -38,11 +38,11 @@ def load_problem(source: str) -> Problem:
 def _read(path: Path) -> str:
     limit = MAX_FILE_MB * 2**20
     try:
-        with path.open("rb") as file:
-            data = b"" if (size := os.fstat(file.fileno()).st_size) > limit else file.read(limit + 1)
-        if max(size, len(data)) > limit:  # a pipe has no size until it is read
+        with path.open(encoding="utf-8-sig") as file:
+            text = "" if (size := os.fstat(file.fileno()).st_size) > limit else file.read(limit + 1)
+        if max(size, len(text)) > limit:  # a pipe has no size until it is read
             raise InputError("", f"the file is over the limit of {MAX_FILE_MB} MB", "Make it smaller.")
-        return data.decode("utf-8-sig")
+        return text
     except FileNotFoundError:
         raise InputError("", "there is no such file or preset", _missing_remedy(path)) from None
     except OSError as error:

@@ -34,7 +34,7 @@ def _strongest_input(view: View, z: Quantity) -> str:
         return f"Only {name} counts here; it pulls z {direction}."
     if np.count_nonzero(np.abs(terms) == abs(terms[source])) > 1:
         return f"{name} pulls z {direction}, and no input pulls harder."
-    return f"{name} pulls hardest on z: {direction}wards."
+    return f"{name} has the strongest pull, and takes z {direction}."
 
 
 def weighted_sum(view: View, z: Quantity) -> str:

@@ -1,0 +1,51 @@
+"""Photograph the real app for the README and the docs: `python -m assets.make_pictures`.
+
+Needs the `pictures` extra and the DejaVu Sans Mono font.
+"""
+
+from itertools import product
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+from mlpstep.walk import glyphs
+from tests.terminal import MLPSTEP, Terminal
+
+PICTURES = {
+    "step": ("lines", "t" * 12 + " " * 2),
+    "backward": ("mazur", " " * 8),
+    "edit": ("mazur", " e0.3"),
+}
+WIDTH, HEIGHT, MARGIN = 12, 24, 14
+INK, PAPER = "#dadada", "#101014"
+
+
+def photograph(screen) -> Image.Image:
+    fonts = {bold: ImageFont.truetype(f"DejaVuSansMono{'-Bold' * bold}.ttf", 20) for bold in (False, True)}
+    image = Image.new("RGB", (screen.columns * WIDTH + 2 * MARGIN, screen.lines * HEIGHT + 2 * MARGIN), PAPER)
+    pen = ImageDraw.Draw(image)
+    for row, column in product(range(screen.lines), range(screen.columns)):
+        cell, left, top = screen.buffer[row][column], MARGIN + column * WIDTH, MARGIN + row * HEIGHT
+        colours = [
+            usual if name == "default" else f"#{name}" for name, usual in ((cell.fg, INK), (cell.bg, PAPER))
+        ]
+        ink, paper = reversed(colours) if cell.reverse else colours
+        pen.rectangle((left, top, left + WIDTH - 1, top + HEIGHT - 1), paper)
+        bits = ord(cell.data) - ord(glyphs.dots(0))
+        if 0 <= bits < 256:  # the font has no braille
+            for across, down in product(range(2), range(4)):
+                if bits & glyphs.DOT_BITS[across][down]:
+                    pen.circle((left + 3 + 6 * across, top + 3 + 6 * down), 1.6, ink)
+        elif ink != paper:
+            pen.text((left, top), cell.data, ink, fonts[cell.bold])
+    return image
+
+
+if __name__ == "__main__":
+    for name, (source, keys) in PICTURES.items():
+        with Terminal([*MLPSTEP, source]) as terminal:
+            terminal.expect("quit")
+            for key in keys:
+                terminal.press(key, quiet=0.3)
+            terminal.expect("quit")
+            photograph(terminal.screen).quantize(128).save(Path(__file__).with_name(f"{name}.png"))

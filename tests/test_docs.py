@@ -1,0 +1,65 @@
+"""The manual is held to the product. `python -m tests.test_docs` rewrites the page of keys."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from mlpstep.cli import main
+from mlpstep.files.reader import parse_problem
+from mlpstep.files.sources import PRESETS
+from mlpstep.tui.commands import GROUPS, Mode
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+HEADINGS = {
+    Mode.STEP: "Stepping",
+    Mode.PAINT: "Painting the image",
+    Mode.PICK: "Picking a sample",
+    Mode.EDIT: "Editing numbers",
+}
+
+
+def read(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def keys_page():
+    page = "# Keys\n\n`?` shows the keys that apply just now, and `:` finds a command by name.\n"
+    for mode, heading in HEADINGS.items():
+        page += f"\n## {heading}\n\n| Keys | Do |\n|---|---|\n"
+        for command in (each for group in GROUPS.values() for each in group if mode in each.modes):
+            page += f"| {' '.join(f'`{key}`' for key in command.keys.split())} | {command.title} |\n"
+    return page
+
+
+def test_the_page_of_keys_is_current():
+    assert read("docs/keys.md") == keys_page()
+
+
+def test_ci_runs_the_readmes_test_command():
+    (command,) = re.findall(r"^python3 .*pytest$", read("README.md"), re.MULTILINE)
+    assert command in read(".ci/run")
+
+
+def test_every_preset_is_described():
+    assert all(f"| `{name}` |" in read("docs/commands.md") for name in PRESETS)
+
+
+def test_the_example_file_reads():
+    (example,) = re.findall(r"```toml\n(.*?)```", read("docs/network-files.md"), re.DOTALL)
+    assert parse_problem(example).architecture.shape == "2-2-1"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere_and_commands_run(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    for target in re.findall(r"\]\(([^)#]+)", read(page)):
+        assert (page.parent / target).exists()
+    for command in re.findall(r"^mlpstep ((?:list|trace|solve)[^>\n]*)", read(page), re.MULTILINE):
+        assert main(shlex.split(command)) == 0
+
+
+if __name__ == "__main__":
+    (ROOT / "docs/keys.md").write_text(keys_page(), encoding="utf-8")
