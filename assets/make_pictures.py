@@ -5,6 +5,7 @@ Needs the `pictures` extra and the DejaVu Sans Mono font.
 
 from itertools import product
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -14,6 +15,7 @@ from tests.terminal import MLPSTEP, Terminal
 PICTURES = {
     "step": ("lines", "t" * 12 + " " * 2),
     "backward": ("mazur", " " * 8),
+    "build": ("--screen=build", "\r1 1 1 -.5 1 1 1 -1.5 1 -1 -.5\r" + "s"),
     "edit": ("mazur", " e0.3"),
 }
 WIDTH, HEIGHT, MARGIN = 12, 24, 14
@@ -43,7 +45,7 @@ def photograph(screen) -> Image.Image:
 
 if __name__ == "__main__":
     for name, (source, keys) in PICTURES.items():
-        with Terminal([*MLPSTEP, source]) as terminal:
+        with TemporaryDirectory() as home, Terminal([*MLPSTEP, source], MLPSTEP_HOME=home) as terminal:
             terminal.expect("quit")
             for key in keys:
                 terminal.press(key, quiet=0.3)

@@ -9,15 +9,16 @@ import pytest
 from mlpstep.cli import main
 from mlpstep.files.reader import parse_problem
 from mlpstep.files.sources import PRESETS
-from mlpstep.tui.commands import GROUPS, Mode
+from mlpstep.tui.commands import Mode, build, step
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-HEADINGS = {
-    Mode.STEP: "Stepping",
-    Mode.PAINT: "Painting the image",
-    Mode.PICK: "Picking a sample",
-    Mode.EDIT: "Editing numbers",
+SECTIONS = {
+    "Step": (step, Mode.MAIN),
+    "Step: painting the image": (step, Mode.PAINT),
+    "Step: picking a sample": (step, Mode.PICK),
+    "Build": (build, Mode.MAIN),
+    "Typing numbers, in Step or Build": (step, Mode.EDIT),
 }
 
 
@@ -27,9 +28,9 @@ def read(name):
 
 def keys_page():
     page = "# Keys\n\n`?` shows the keys that apply just now, and `:` finds a command by name.\n"
-    for mode, heading in HEADINGS.items():
+    for heading, (screen, mode) in SECTIONS.items():
         page += f"\n## {heading}\n\n| Keys | Do |\n|---|---|\n"
-        for command in (each for group in GROUPS.values() for each in group if mode in each.modes):
+        for command in (each for group in screen.COMMANDS.values() for each in group if mode in each.modes):
             page += f"| {' '.join(f'`{key}`' for key in command.keys.split())} | {command.title} |\n"
     return page
 

@@ -1,5 +1,6 @@
 """Speed beside Textual's floor, in one run: `python -m tests.bench.run`. Linux only, for /proc."""
 
+import os
 import re
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import numpy as np
 from tests.terminal import LEFT, MLPSTEP, RIGHT, Terminal
 
 FLOOR = [sys.executable, str(Path(__file__).with_name("floor.py"))]
+BUILD = [*MLPSTEP, "--screen", "build"]
 STARTS = 11
 KEYS = 60
 
@@ -53,14 +55,20 @@ def session(command, keys, setup="", size=(80, 24)):
         presses = [(*app.press(key), floor.press(" ")[0]) for key in keys]
         seconds, sizes, floor_seconds = zip(*presses, strict=True)
         return (
-            f"{median(seconds) * 1000:8.1f}{median(seconds) / median(floor_seconds):8.2f}{max(seconds) * 1000:8.1f}"
+            f"{median(seconds) * 1000:8.1f}{median(seconds) / median(floor_seconds):8.2f}"
+            f"{max(seconds) * 1000:8.1f}"
             f"{median(sizes):8.0f}{max(sizes):8}"
             f"{peak_memory(app):8.0f}{peak_memory(app) / peak_memory(floor):8.2f}{app.read(2):8}"
         )
 
 
 def start_up(large):
-    cases = {"floor": (FLOOR, "ready"), "lines": (MLPSTEP, "quit"), "784-128-10": ([*MLPSTEP, large], "quit")}
+    cases = {
+        "floor": (FLOOR, "ready"),
+        "lines": (MLPSTEP, "quit"),
+        "Build": (BUILD, "quit"),
+        "784-128-10": ([*MLPSTEP, large], "quit"),
+    }
     times = {name: [] for name in cases}
     for _ in range(STARTS):  # in turns, so that a busy moment hits all alike
         for name, case in cases.items():
@@ -83,6 +91,9 @@ def stepping(large):
         "lines, 120x40": (MLPSTEP, forward, "", (120, 40)),
         "lines-deep": ([*MLPSTEP, "lines-deep"], forward),
         "mazur": ([*MLPSTEP, "mazur"], forward),
+        "Build, nudging": (BUILD, "+++---[[]]" * 6, "Hl"),
+        "Build, nudging parity": (BUILD, "+++---[[]]" * 6, "opar\rHl"),
+        "Build, a hint": (BUILD, "h" * 20),
         "784-128-10": ([*MLPSTEP, large], forward),
         "784-128-10, updating": ([*MLPSTEP, large], forward, "nnnn"),
         "784-128-10, by layer": ([*MLPSTEP, large], forward, "z"),
@@ -97,6 +108,7 @@ def headless(large):
     cases = {
         "import numpy": [sys.executable, "-c", "import numpy"],
         "--help": [*MLPSTEP, "--help"],
+        "solve 01101001": [*MLPSTEP, "solve", "01101001"],
         "trace mazur": [*MLPSTEP, "trace", "mazur"],
         "trace lines, 1,000 as JSON": [*MLPSTEP, "trace", "lines", "--updates", "1000", "--json"],
         "trace 784-128-10 as JSON": [*MLPSTEP, "trace", large, "--json"],
@@ -116,6 +128,7 @@ def headless(large):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["MLPSTEP_HOME"] = folder
         for measure in (start_up, stepping, headless):
             if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 measure(large_network(folder))

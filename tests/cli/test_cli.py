@@ -76,6 +76,10 @@ def test_a_title_cannot_reach_the_terminal_as_escapes(tmp_path, capsys):
         (["none.toml"], "none.toml: there is no such file"),
         (["trace", "none.toml"], "none.toml: there is no such file"),
         (["trace", "lines", "--updates", "0"], "give a whole number"),
+        (["trce", "lines"], '"trce" is not a command. Did you mean "trace"?'),
+        (["solve", "011"], "this has 3 bits"),
+        (["solve", "01x0"], '"x" is not 0 or 1'),
+        (["lines", "--screen", "build"], "lines: its samples are not a truth table"),
         ([], "`mlpstep trace lines` prints the working"),
     ],
 )
@@ -95,7 +99,8 @@ def test_a_closed_pipe_ends_quietly():
 
 
 @pytest.mark.parametrize(
-    ("words", "unwanted"), [(["--help"], "numpy"), (["trace", "mazur"], "textual"), (["list"], "textual")]
+    ("words", "unwanted"),
+    [(["--help"], "numpy"), (["trace", "mazur"], "textual"), (["solve", "0110"], "textual")],
 )
 def test_commands_import_only_what_they_need(words, unwanted):
     result = subprocess.run(

@@ -98,6 +98,8 @@ def test_files_as_people_write_them(load, old, new):
             "line 2, column 17: this is not valid TOML (Invalid value). Write numbers like 0.5",
         ),
         ("= 0.5\n", "= −1\n", "plain quotes, spaces and minus signs"),
+        ("[7]", "[1/3]", "Write a fraction as a decimal"),
+        ("[[layer]]", "[layer]", "in double brackets"),
         ("y = [1]\n", "y = [1", "end of document: this is not valid TOML"),
         ("y = [1]", "y = " + "[" * 5000, "this is not valid TOML"),
         ("[[sample]]\nx = [1, 0]\ny = [1]", "", "there is no [[sample]]"),

@@ -51,8 +51,8 @@ class Driver:
 
 
 @asynccontextmanager
-async def running(source="lines", size=(80, 24)):
+async def running(source="lines", size=(80, 24), screen="step"):
     problem, name = (load_problem(source), source) if isinstance(source, str) else (source, "test")
-    async with MlpstepApp(problem, name).run_test(size=size) as pilot:
+    async with MlpstepApp(problem, name, screen).run_test(size=size) as pilot:
         await pilot.pause()
         yield Driver(pilot)

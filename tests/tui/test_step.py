@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from mlpstep.files.sources import load_problem
-from mlpstep.tui.commands import GROUPS, Mode, available
+from mlpstep.tui.commands import Mode
+from mlpstep.tui.commands.step import COMMANDS
 from mlpstep.walk.design import Choices, new_problem
 from tests.problems import chain, random_problem
 from tests.tui.driver import running
@@ -162,7 +163,7 @@ async def test_autoplay_runs_until_a_key_stops_it():
 
 async def test_footer_help_and_palette_come_from_the_table():
     async with running() as app:
-        commands = [command for group in available(app.step).values() for command in group]
+        commands = app.step.commands()
         hints = {f"{command.hint_keys} {command.hint}" for command in commands}
         assert set(app.text.split("\n")[-1].strip().split("  ")) <= hints
         await app.press("?")
@@ -176,9 +177,7 @@ async def test_footer_help_and_palette_come_from_the_table():
 async def test_no_key_means_two_things(source, mode):
     async with running(source) as app:
         app.step.mode = mode
-        keys = [
-            key for group in available(app.step).values() for command in group for key in command.keys.split()
-        ]
+        keys = [key for command in app.step.commands() for key in command.keys.split()]
         assert len(keys) == len(set(keys))
 
 
@@ -212,7 +211,7 @@ async def test_users_text_stays_text():
 
 @pytest.mark.parametrize("seed", range(8))
 async def test_random_keys_never_crash_or_overflow_a_line(seed):
-    commands = [command for group in GROUPS.values() for command in group if command not in GROUPS["App"]]
+    commands = [command for group in COMMANDS.values() for command in group if command not in COMMANDS["App"]]
     keys = (
         [command.keys.split()[0] for command in commands if command.keys != "m"]
         + ["right"] * 12

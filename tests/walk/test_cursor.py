@@ -11,6 +11,7 @@ from mlpstep.walk.cursor import Walk
 from mlpstep.walk.design import apply_choices, choices_of
 from mlpstep.walk.order import Phase, Zoom
 from mlpstep.walk.quantities import RATE, Kind, Quantity
+from mlpstep.walk.saving import save_points
 from mlpstep.walk.working import working
 from tests.problems import chain, random_problem, views
 
@@ -140,16 +141,36 @@ def test_an_edit_that_would_spoil_a_later_one_is_refused_whole():
     assert moment(walk) == before
 
 
-def test_reset_can_be_undone():
+def test_reset_drops_training_first_then_edits_and_can_be_undone():
     walk = Walk(load_problem("lines"))
     first = moment(walk)
     walk.edit(edits.set_number(WEIGHT, 2.0))
+    edited = moment(walk)
     train(walk, 1)
+    walk.edit(edits.set_number(RATE, 2.0))
     trained = moment(walk)
-    walk.reset()
+    assert walk.reset()
+    assert moment(walk) == edited
+    assert not walk.reset()
     assert (moment(walk), walk.is_unsaved) == (first, False)
     walk.undo()
+    walk.undo()
     assert (moment(walk), walk.is_unsaved) == (trained, True)
+
+
+def test_saving_keeps_the_starting_weights_with_later_settings():
+    problem = load_problem("mazur")
+    walk = Walk(problem)
+    train(walk, 2)
+    assert save_points(walk, protect_start=False)[0].weights == "the present ones, after 2 updates"
+    assert save_points(walk, protect_start=True)[0].weights == "the starting ones"
+    walk.edit(edits.set_number(RATE, 0.1))
+    point = save_points(walk, protect_start=False)[0]
+    assert (point.problem.parameters.tolist(), point.problem.learning_rate) == (
+        problem.parameters.tolist(),
+        0.1,
+    )
+    assert point.holds == walk.content
 
 
 def test_only_a_save_that_holds_every_edit_counts():
@@ -157,10 +178,13 @@ def test_only_a_save_that_holds_every_edit_counts():
     walk.pick(7)
     train(walk, 1)
     assert not walk.is_unsaved
-    walk.edit(edits.next_label(0))
-    walk.mark_saved(0)
+    walk.edit(edits.set_number(WEIGHT, 7.0))
+    walk.to_start()
+    typed, start = save_points(walk, protect_start=True)
+    assert typed.problem.parameters[0] == 7
+    walk.saved = start.holds
     assert walk.is_unsaved
-    walk.mark_saved(walk.last_edited)
+    walk.saved = typed.holds
     assert not walk.is_unsaved
 
 

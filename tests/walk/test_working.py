@@ -24,7 +24,7 @@ CALCULATOR = {
     "ReLU_slope": lambda z: z > 0,
     "leaky_slope": lambda z: 1 if z > 0 else 0.01,
     "step_slope": lambda z: 0,
-    "id_slope": lambda z: 1,
+    "f_slope": lambda z: 1,
     "softplus": lambda z: np.logaddexp(0, z),
     "exp": math.exp,
     "ln": math.log,
@@ -167,3 +167,13 @@ def test_the_sentence_fits_the_numbers(hidden, x, rate, phase, words):
 
 def test_an_ordinary_unit_is_not_called_saturated():
     assert not any("saturated" in meaning(view) for view in views(load_problem("mazur"), Zoom.NUMBER))
+
+
+@pytest.mark.parametrize("activation", ["step", "sigmoid", "relu"])
+def test_a_target_that_cannot_be_reached_is_named(activation):
+    first = next(views(chain((activation, [[1]], [0]), x=[[1]], y=[[-1]])))
+    assert "can never reach the target -1" in meaning(first)
+
+
+def test_a_saturated_one_is_shown_as_rounded():
+    assert "tanh(30) = 1.0000" in text(list(views(chain(("tanh", [[30]], None), x=[[1]], y=[[0]])))[1])

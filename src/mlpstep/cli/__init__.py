@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 
 from mlpstep import __version__
-from mlpstep.core.errors import InputError
+from mlpstep.core.errors import InputError, printable, quoted, suggest
 
 _SOURCE_HELP = "a preset's name (see `mlpstep list`) or the path of a network file"
 _MAX_UPDATES = 1_000_000
@@ -25,15 +25,15 @@ def _whole(least: int, most: int) -> Callable[[str], int]:
 def _app_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="mlpstep",
-        usage="mlpstep [SOURCE] [--screen step]\n       mlpstep COMMAND ...",
+        usage="mlpstep [SOURCE] [--screen step|build]\n       mlpstep COMMAND ...",
         description="A debugger for backpropagation: step through training one key at a time.",
         epilog="commands:\n"
         + "".join(f"  {name:<16} {make().description}\n" for name, make in _COMMANDS.items())
         + "\n`mlpstep COMMAND --help` has more. In the app, ? lists the keys.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("source", metavar="SOURCE", nargs="?", default="lines", help=_SOURCE_HELP)
-    parser.add_argument("--screen", choices=["step"], default="step", help="the screen to open")
+    parser.add_argument("source", metavar="SOURCE", nargs="?", help=_SOURCE_HELP)
+    parser.add_argument("--screen", choices=["step", "build"], default="step", help="the screen to open")
     parser.add_argument("--version", action="version", version=f"mlpstep {__version__}")
     parser.set_defaults(module="app")
     return parser
@@ -63,13 +63,28 @@ def _trace_parser() -> argparse.ArgumentParser:
     return parser
 
 
-_COMMANDS = {"list": _list_parser, "trace": _trace_parser}
+def _solve_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mlpstep solve", description="print a step network for a truth table"
+    )
+    parser.add_argument(
+        "bits", metavar="BITS", help="the output for each row, counting up in binary: 0110 is XOR"
+    )
+    parser.set_defaults(module="solve")
+    return parser
+
+
+_COMMANDS = {"list": _list_parser, "trace": _trace_parser, "solve": _solve_parser}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     parser = _COMMANDS[words.pop(0)]() if words and words[0] in _COMMANDS else _app_parser()
-    arguments = parser.parse_args(words)
+    arguments, extra = parser.parse_known_args(words)
+    if extra and arguments.module == "app" and not (words[0].startswith("-") or extra[0].startswith("-")):
+        parser.error(printable(f"{quoted(words[0])} is not a command. {suggest(words[0], _COMMANDS)}"))
+    elif extra:
+        parser.error(printable(f"unrecognized arguments: {' '.join(extra)}"))
     # These networks gain nothing from threads, and a pool of them can crash NumPy on a shared host.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:

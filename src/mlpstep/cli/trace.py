@@ -14,6 +14,7 @@ from mlpstep.core.network import Problem, Rule
 from mlpstep.core.update import Update
 from mlpstep.files.sources import load_problem
 from mlpstep.walk import glyphs as g
+from mlpstep.walk.notation import function_definition
 from mlpstep.walk.order import Phase, Zoom
 from mlpstep.walk.state import State
 from mlpstep.walk.text import text_of
@@ -50,7 +51,9 @@ def run(arguments: Namespace) -> int:
 def _heading(problem: Problem, source: str) -> str:
     network = problem.architecture
     activations = ", ".join(layer.activation for layer in network.layers)
-    return f"{printable(problem.title or source)}: {network.shape} ({activations})"
+    definitions = dict.fromkeys(function_definition(layer.activation) for layer in network.layers)
+    heading = f"{printable(problem.title or source)}: {network.shape} ({activations})"
+    return "\n".join([heading, *(_INDENT + definition for definition in definitions if definition)])
 
 
 def _print_update(state: State, update: Update, zoom: Zoom, digits: int) -> None:

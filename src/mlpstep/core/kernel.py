@@ -132,6 +132,13 @@ class Kernel:
             np.multiply(layer.blame, layer.slope, out=layer.delta)
 
 
-def predict(architecture: Architecture, parameters: Array, x: Array) -> Array:
+def run_forward(architecture: Architecture, parameters: Array, x: Array) -> list[LayerBuffers]:
+    kernel = Kernel(architecture, parameters, x.shape[-2])
     with np.errstate(all="ignore"):
-        return Kernel(architecture, parameters, x.shape[-2]).forward(x)
+        kernel.forward(x)
+    return kernel.layers
+
+
+def predict(architecture: Architecture, parameters: Array, x: Array) -> Array:
+    outputs: Array = run_forward(architecture, parameters, x)[-1].a
+    return outputs

@@ -1,7 +1,7 @@
 """A network's architecture, and a whole problem. Making one validates it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -114,6 +114,13 @@ class Architecture:
     @property
     def has_steps(self) -> bool:
         return any(layer.activation == "step" for layer in self.layers)
+
+    def with_sigmoids(self) -> "Architecture":
+        """The same network with a sigmoid in place of each step."""
+        layers = (
+            each._replace(activation="sigmoid") if each.activation == "step" else each for each in self.layers
+        )
+        return replace(self, layers=tuple(layers))
 
     def layer(self, number: int) -> Layer:
         """Layers count from 1, as `sizes` does."""

@@ -90,7 +90,11 @@ def _syntax_error(message: str, text: str) -> InputError:
     line = text.split("\n")[int(found[3]) - 1].partition("#")[0] if found and found[3] else ""
     if not line.isascii():
         remedy = "Retype the line with plain quotes, spaces and minus signs."
-    elif re.search(r"(?<!\d)\.\d|\d\.(?!\d)|=\s*-?\d+[,/]\d", line):
+    elif re.fullmatch(r"\s*\[+(layer|sample)\]+\s*", line):
+        remedy = "Start every layer with [[layer]] and every sample with [[sample]], in double brackets."
+    elif re.search(r"\d\s*/\s*\d", line):
+        remedy = "Write a fraction as a decimal, like 0.25."
+    elif re.search(r"(?<!\d)\.\d|\d\.(?!\d)|=\s*-?\d+,\d", line):
         remedy = "Write numbers like 0.5, with a digit on each side of the point."
     else:
         remedy = "Write key = value, with names in quotes and lists like [1, 0]."

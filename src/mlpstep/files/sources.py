@@ -23,7 +23,7 @@ def preset_titles() -> dict[str, str]:
 
 def user_path(text: str) -> Path:
     # Path.expanduser raises for an unknown user, where a shell takes the name as it stands.
-    return Path(os.path.expanduser(text))  # noqa: PTH111
+    return Path(os.path.expanduser(text))
 
 
 def load_problem(source: str) -> Problem:
@@ -57,6 +57,6 @@ def _read(path: Path) -> str:
 def _missing_remedy(path: Path) -> str:
     if path.suffix or len(path.parts) > 1:
         return "Check the name and the folder."
-    if Path(f"{path}.toml").exists():
+    if os.path.exists(f"{path}.toml"):
         return f'Did you mean "{path}.toml"?'
     return suggest(path.name, PRESETS)

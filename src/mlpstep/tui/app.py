@@ -3,13 +3,18 @@
 import asyncio
 from collections import deque
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import App
 
 from mlpstep.core.network import Problem
 from mlpstep.tui.screens.step import StepScreen
+from mlpstep.tui.screens.workspace import Workspace
 from mlpstep.tui.theme import THEME
+
+if TYPE_CHECKING:
+    from mlpstep.challenge.ladder import Challenge
 
 _HOPS = 3  # a key's effects: the key itself, the message that it causes, and the dialog that this opens
 _PATIENCE = 0.25  # seconds, for a widget that closes before it answers
@@ -20,22 +25,36 @@ class MlpstepApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False  # ours reads the table of commands, and looks like the other dialogs
     ALLOW_SELECT = False
 
-    def __init__(self, problem: Problem, source: str) -> None:
+    def __init__(
+        self, problem: Problem, source: str, screen: str = "step", challenge: "Challenge | None" = None
+    ) -> None:
         super().__init__()
         self.theme = THEME
-        self.step = StepScreen(problem, source)
+        self.step: StepScreen = StepScreen(problem, source)
         self.waiting_keys: deque[events.Key] = deque()
 
-    def get_default_screen(self) -> StepScreen:
-        return self.step
+        def build() -> Workspace:
+            from mlpstep.tui.screens.build import BuildScreen  # only when it is first opened
+
+            return BuildScreen(challenge)
+
+        self.add_mode("step", lambda: self.step)
+        self.add_mode("build", build)
+        self._first_screen = screen
+
+    async def on_mount(self) -> None:
+        await self.switch_mode(self._first_screen)
+
+    def go_to(self, screen: str) -> None:
+        self.switch_mode(screen)
 
     async def on_event(self, event: events.Event) -> None:
         """A slow link delivers typing in bursts, and Textual would send a whole burst to the widget that
         had the focus at its start: a file's name would run as commands. So each key waits for the last."""
         if not isinstance(event, events.Key) or event.is_forwarded:
             await super().on_event(event)
-        elif self.screen is self.step and not self.waiting_keys:
-            self.step.press(event)
+        elif isinstance(self.screen, Workspace) and self.screen.is_mounted and not self.waiting_keys:
+            self.screen.press(event)
         else:
             self.waiting_keys.append(event)
             if len(self.waiting_keys) == 1:
@@ -44,8 +63,8 @@ class MlpstepApp(App[None], inherit_bindings=False):
     async def _deliver_keys(self) -> None:
         await self._settle()
         while self.waiting_keys:
-            if self.screen is self.step:
-                self.step.press(self.waiting_keys[0])
+            if isinstance(self.screen, Workspace):
+                self.screen.press(self.waiting_keys[0])
             else:
                 await super().on_event(self.waiting_keys[0])
             await self._settle()

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from mlpstep.core.network import Problem
+from mlpstep.files.sources import PRESETS
 from mlpstep.walk.cursor import Walk
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class Documents:
 
         def opened(result: tuple[str, Problem] | None) -> None:
             if result:
-                self._after_saving("opening another", lambda: self._replace(result[0], Walk(result[1])))
+                self.after_saving("opening another", lambda: self.replace(result[0], Walk(result[1])))
 
         self._screen.app.push_screen(OpenDialog(), opened)
 
@@ -32,13 +33,13 @@ class Documents:
         from mlpstep.tui.screens.problem_forms import NewProblemDialog
 
         def start(problem: Problem) -> None:
-            self._replace("", Walk(problem, is_saved=False))
-            self._screen.editor.open()
+            self.replace("", Walk(problem, is_saved=False))
+            self._screen.open_editor()
             self._screen.redraw()
 
         def created(problem: Problem | None) -> None:
             if problem:
-                self._after_saving("starting another", lambda: start(problem))
+                self.after_saving("starting another", lambda: start(problem))
 
         self._screen.app.push_screen(NewProblemDialog(), created)
 
@@ -48,30 +49,19 @@ class Documents:
         self._screen.app.push_screen(SettingsDialog(self._screen.walk), lambda _: self._screen.redraw())
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        from mlpstep.tui.screens.save import SaveDialog
+        def saved(path: str) -> None:
+            self.source = path
+            if then:
+                self.after_saving("leaving it", then)  # asks again if weights from before an edit were chosen
 
-        def saved(path: str | None) -> None:
-            if path:
-                self.source = path
-                self._screen.tell(f"Saved as {path}")
-                self._screen.redraw()
-                if then and self._screen.walk.is_unsaved:
-                    self._after_saving("leaving it", then)
-                elif then:
-                    then()
+        is_file = self.source and self.source not in PRESETS
+        self._screen.ask_to_save(self.source if is_file else f"{self.source or 'network'}.toml", saved)
 
-        self._screen.app.push_screen(SaveDialog(self._screen.walk, self.source), saved)
-
-    def quit(self) -> None:
-        # A number being typed is an edit too, but a bad one must not block the way out.
-        self._screen.editor.commit()
-        self._after_saving("quitting", self._screen.app.exit)
-
-    def _replace(self, source: str, walk: Walk) -> None:
+    def replace(self, source: str, walk: Walk) -> None:
         self.source = source
         self._screen.show(walk)
 
-    def _after_saving(self, doing: str, then: Callable[[], object]) -> None:
+    def after_saving(self, doing: str, then: Callable[[], object]) -> None:
         if not self._screen.walk.is_unsaved:
             then()
             return
@@ -84,6 +74,6 @@ class Documents:
             elif key == "d":
                 then()
 
-        text = f"This problem has edits that are not in a file. Save it before {doing}?"
+        text = f"The problem in Step has edits that are not in a file. Save it before {doing}?"
         question = Question("Unsaved edits", text, {"s": "save", "d": "discard them", "c": "cancel"})
         self._screen.app.push_screen(question, answered)

@@ -1,41 +1,26 @@
-"""Typing numbers into the sheet."""
+"""Typing numbers into the sheet. The screen commits what was typed before it runs a command."""
 
 from typing import TYPE_CHECKING
 
 from mlpstep.core.errors import InputError
 from mlpstep.tui.commands import Mode
 from mlpstep.walk import glyphs as g
-from mlpstep.walk.edits import number_in, set_number
+from mlpstep.walk.edits import number_in
 from mlpstep.walk.numbers import parse_number
-from mlpstep.walk.quantities import RATE, Kind, Quantity
+from mlpstep.walk.quantities import RATE
 from mlpstep.walk.sheet import Sheet
 
 if TYPE_CHECKING:
-    from mlpstep.tui.screens.step import StepScreen
+    from mlpstep.tui.screens.workspace import Workspace
 
 _LONGEST = 40
 
 
 class Editor:
-    def __init__(self, screen: "StepScreen") -> None:
+    def __init__(self, screen: "Workspace") -> None:
         self._screen = screen
         self.sheet = Sheet(screen.walk.state.problem, RATE)
         self.error = ""
-
-    def open(self) -> None:
-        """Start on the number that the step in view is about."""
-        view = self._screen.walk.view
-        step = view.step
-        if view.update.diverged:
-            start = RATE
-        elif self._screen.mode is Mode.PICK:
-            start = Quantity(Kind.VALUE, sample=view.sample)
-        elif step.first == step.last and view.quantity.kind in (Kind.PARAMETER, Kind.GRADIENT):
-            start = view.quantity.as_kind(Kind.PARAMETER)
-        else:
-            start = Quantity(Kind.PARAMETER, step.layer or 1, step.unit or 0, 0)
-        self.sheet, self.error = Sheet(view.problem, start), ""
-        self._screen.set_mode(Mode.EDIT)
 
     def takes(self, character: str) -> bool:
         """Whether this is part of a number. Once one is begun, e is its exponent, not a command."""
@@ -60,7 +45,7 @@ class Editor:
             if sheet.typed:
                 value = parse_number(sheet.typed)
                 if value != number_in(walk.state, sheet.selected):
-                    walk.edit(set_number(sheet.selected, value))
+                    self._screen.set_number(sheet.selected, value)
         except InputError as error:
             self.error = str(error)
             return False
@@ -68,28 +53,21 @@ class Editor:
         return True
 
     def move(self, *, cells: int = 0, rows: int = 0, tables: int = 0) -> None:
-        if not self.commit():
-            return
         if cells:
             self.sheet.move_cells(cells)
         elif rows:
             self.sheet.move_rows(rows)
         else:
-            self.sheet.move_sections(tables, self._screen.walk.view.sample)
-
-    def select(self, cell: Quantity) -> None:
-        if self.commit():
-            self.sheet.select(cell)
+            self.sheet.move_sections(tables, self._screen.view.sample)
 
     def enter(self) -> None:
-        if self.commit() and not self.sheet.move_cells(1):
+        if not self.sheet.move_cells(1):
             self.finish()
 
     def finish(self) -> None:
-        if self.commit():
-            self._screen.set_mode(Mode.STEP)
+        self._screen.set_mode(Mode.MAIN)
 
     def cancel(self) -> None:
         if not self.sheet.typed:
-            self._screen.set_mode(Mode.STEP)
+            self._screen.set_mode(Mode.MAIN)
         self.sheet.typed = self.error = ""

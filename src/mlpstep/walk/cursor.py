@@ -31,7 +31,8 @@ class Walk:
         self._index = 0
         self._undo: deque[tuple[_Snapshot, _Snapshot]] = deque(maxlen=_MAX_UNDO)  # before and after
         self._redo: list[tuple[_Snapshot, _Snapshot]] = []
-        self._saved: frozenset[Change] | None = frozenset() if is_saved else None
+        self.saved: frozenset[Change] | None = frozenset() if is_saved else None
+        """The edits that a file holds, or None for a problem that has never been in one."""
 
     @property
     def view(self) -> View:
@@ -106,7 +107,7 @@ class Walk:
     def edit(self, edit: edits.Edit) -> None:
         """Apply an edit before the present update. Raises InputError, with nothing changed, if it is bad."""
         before, view = self._snapshot(), self.view
-        self._add(Change(self.state.updates, edit))
+        self._add(edit)
         edited = self.view
         if edited.order is not view.order and not (edited.update.diverged or view.update.diverged):
             self._index = 0  # the old place means something else now
@@ -116,7 +117,7 @@ class Walk:
         """Bring another sample into view, without training on those in between."""
         before = self._snapshot()
         if sample not in self.view.update.samples:
-            self._add(Change(self.state.updates, edits.pick_sample(sample), is_content=False))
+            self._add(edits.pick_sample(sample))
         view = self.view
         self._index = view.order.start(Phase.INPUT, view.update.samples.index(sample))
         if self.history.changes is not before.changes:
@@ -128,11 +129,18 @@ class Walk:
             )
             self._remember(self._undo.pop()[0] if was_leafing else before)  # leafing is one thing to undo
 
-    def reset(self) -> None:
-        """Drop all edits and training. This too can be undone."""
+    def reset(self) -> bool:
+        """Drop the training and the edits made during it; with none to drop, the starting edits too.
+
+        Returns whether any edits are left. A reset can be undone.
+        """
         before = self._snapshot()
-        self._restore(_Snapshot((), 0, 0))
+        fresh = _Snapshot(
+            tuple(each for each in before.changes if each.update == 0 and each.is_content), 0, 0
+        )
+        self._restore(_Snapshot((), 0, 0) if fresh == before else fresh)
         self._remember(before)
+        return bool(self.history.changes)
 
     def undo(self) -> bool:
         """Take back the last edit, and return to where it was made."""
@@ -149,9 +157,9 @@ class Walk:
         self._restore(self._undo[-1][1])
         return True
 
-    def _add(self, change: Change) -> None:
-        self.history.add(change)
-        self.state = self.history.state(change.update)
+    def _add(self, edit: edits.Edit) -> None:
+        self.history.add(self.state, edit)
+        self.state = self.history.state(self.state.updates)
 
     def _snapshot(self) -> _Snapshot:
         return _Snapshot(self.history.changes, self.state.updates, self._index)
@@ -164,23 +172,10 @@ class Walk:
         self.history.restore(snapshot.changes)
         self.state, self._index = self.history.state(snapshot.updates), snapshot.place
 
-    def _content(self) -> frozenset[Change]:
+    @property
+    def content(self) -> frozenset[Change]:
         return frozenset(change for change in self.history.changes if change.is_content)
 
     @property
     def is_unsaved(self) -> bool:
-        return self._saved is None or not self._content() <= self._saved
-
-    @property
-    def last_edited(self) -> int:
-        """The number of updates at the furthest edit: the first state that has every edit in it."""
-        return max((change.update for change in self._content()), default=0)
-
-    @property
-    def updates_shown(self) -> int:
-        """How many updates the weights on screen have had."""
-        return self.state.updates + self.view.checking
-
-    def mark_saved(self, updates: int) -> None:
-        """The state after so many updates is now in a file."""
-        self._saved = frozenset(change for change in self._content() if change.update <= updates)
+        return self.content != self.saved

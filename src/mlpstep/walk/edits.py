@@ -86,9 +86,4 @@ def pick_sample(sample: int) -> Edit:
 
 
 def steps_to_sigmoids(state: State) -> State:
-    network = state.problem.architecture
-    layers = tuple(
-        layer._replace(activation="sigmoid") if layer.activation == "step" else layer
-        for layer in network.layers
-    )
-    return configure(architecture=replace(network, layers=layers))(state)
+    return configure(architecture=state.problem.architecture.with_sigmoids())(state)

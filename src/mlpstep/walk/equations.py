@@ -29,7 +29,10 @@ def equations(view: View, results: list[Quantity], width: int, height: int | Non
     """The roomiest layout that fits. With no height, no term is left out but those that are 0."""
     formulas = {result: view.formulas.of(result) for result in results}
     if height is None:
-        return _Equations(view, formulas, None).lines(width, stacked=False)
+        block = _Equations(view, formulas, None)
+        return block.lines(width, stacked=False) + (
+            block.definitions() if results[0].kind is Kind.LOSS else []
+        )
     for most_terms in (max(height * width // _NARROWEST_TERM, _SHORT_SUM), _LONG_SUM_KEEPS, _SHORT_SUM):
         block = _Equations(view, formulas, most_terms)
         for stacked in (True, False):
@@ -112,8 +115,11 @@ class _Equations:
         """Reminders of what the functions in these lines are."""
         notes = []
         for result, formula in self._formulas.items():
-            if result.kind is Kind.VALUE:
-                notes.append(function_definition(self._view.network.layer(result.layer).activation))
+            if result.kind in (Kind.VALUE, Kind.SLOPE):
+                activation = self._view.network.layer(result.layer).activation
+                # A linear unit's value is written without its function, and only its slope with it.
+                if (activation == "linear") == (result.kind is Kind.SLOPE):
+                    notes.append(function_definition(activation))
             elif result.kind is Kind.LOSS and "softplus" in text_of(
                 Writer(self._precision.span, symbolic=True).write(formula)
             ):

@@ -27,6 +27,8 @@ BACK_POINTER = "◂"
 RIGHT_ANSWER = "✓"
 WRONG_ANSWER = "✗"
 
+POINTS = "○●◐"  # rows that want 0, that want 1, and both
+
 RULE = "─"
 BAR = "│"
 AXIS = "┤"

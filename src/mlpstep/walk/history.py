@@ -17,8 +17,13 @@ class Change:
 
     update: int
     edit: Edit
-    is_content: bool = True
-    """Whether a saved file would differ for it."""
+    sets_weights: bool
+    sets_problem: bool
+
+    @property
+    def is_content(self) -> bool:
+        """Whether a saved file would differ for it, as it would not for picking a sample."""
+        return self.sets_weights or self.sets_problem
 
 
 class History:
@@ -48,15 +53,21 @@ class History:
             self._keep(state)
         return state
 
-    def add(self, change: Change) -> None:
+    def add(self, before: State, edit: Edit) -> None:
         """Raises InputError, and changes nothing, if this edit or one further on would then be invalid."""
-        edited = later = change.edit(self.state(change.update))
-        for other in sorted(self.changes, key=lambda other: other.update):
-            if other.update > change.update:
-                later = other.edit(later)
-        self.changes += (change,)
-        self._forget(change.update)
+        edited = edit(before)
+        self.with_later_edits(edited)
+        sets = edited.parameters is not before.parameters, edited.problem is not before.problem
+        self.changes += (Change(before.updates, edit, *sets),)
+        self._forget(before.updates)
         self._keep(edited)
+
+    def with_later_edits(self, state: State) -> State:
+        """The edits further on, made at once with no training in between."""
+        later = [change for change in self.changes if change.update > state.updates]
+        for change in sorted(later, key=lambda change: change.update):
+            state = change.edit(state)
+        return state
 
     def restore(self, changes: tuple[Change, ...]) -> None:
         """Go back to a list of changes that held before."""

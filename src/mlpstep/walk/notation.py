@@ -7,7 +7,7 @@ from mlpstep.walk.quantities import Kind, Quantity, points_downhill
 
 
 def function_name(activation: str) -> str:
-    return {"sigmoid": g.SIGMA, "relu": "ReLU", "leaky-relu": "leaky", "linear": "id"}.get(
+    return {"sigmoid": g.SIGMA, "relu": "ReLU", "leaky-relu": "leaky", "linear": "f"}.get(
         activation, activation
     )
 
@@ -16,6 +16,7 @@ def function_definition(activation: str) -> str:
     """What a calculator needs to know, where the name does not say."""
     body = {
         "sigmoid": f"1/(1 + exp({g.MINUS}z))",
+        "linear": "z",
         "relu": "max(0, z)",
         "leaky-relu": f"max({LEAK}z, z)",
         "step": f"1 if z {g.AT_LEAST} 0, else 0",

@@ -65,6 +65,13 @@ def compact_number(value: float, width: int, *, signed: bool = False, significan
     return sign + (text if len(text) <= room else "".join(_scientific(size, 0)))
 
 
+def short_number(value: float) -> str:
+    """Three cells for a number from 0 to 1, and about four for any other."""
+    if 0.495 <= value < 0.5:
+        return ".49"  # it counts as a no, so it must not round up to the threshold
+    return f"{value:.2f}"[1:] if 0.005 <= value < 0.995 else compact_number(value, 4)
+
+
 _DECIMAL = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
 
 

@@ -7,7 +7,7 @@ from mlpstep.walk import glyphs as g
 from mlpstep.walk.equations import equations
 from mlpstep.walk.layer_rules import backward_rule, forward_rule, update_rule
 from mlpstep.walk.notation import derivative
-from mlpstep.walk.numbers import ALL_DIGITS, format_number
+from mlpstep.walk.numbers import ALL_DIGITS
 from mlpstep.walk.order import Phase
 from mlpstep.walk.quantities import RATE, Kind, Quantity, target_total
 from mlpstep.walk.text import Line, Role, dim, elide, flow, plain
@@ -17,7 +17,7 @@ _NUMBER_WIDTH = 8
 
 
 def _number(view: View, quantity: Quantity) -> str:
-    return format_number(view.value(quantity), view.digits)
+    return view.text(quantity, view.digits)
 
 
 def _vector(view: View, head: Line, like: Quantity, width: int, rows: int | None, role: Role) -> list[Line]:
@@ -53,8 +53,9 @@ def sample_working(view: View, width: int, height: int | None) -> list[Line]:
     )
     if network.rule is not Rule.NONE:
         step = f"(y {g.MINUS} {g.Y_HAT}){g.DOT}x" if notation.perceptron else derivative("w")
-        sign = "+" if notation.perceptron else g.MINUS
-        rule = f" {g.LEFT} w {sign} {g.ETA}{g.DOT}{step}"
+        if notation.downhill and not notation.perceptron:
+            step = f"({g.MINUS}{step})"
+        rule = f" {g.LEFT} w {notation.update_sign} {g.ETA}{g.DOT}{step}"
         name = "perceptron rule" if notation.perceptron else "gradient descent"
         lines.append([("w", Role.STRONG), plain(rule), dim(f"   {name}, {g.ETA} = {_number(view, RATE)}")])
     return lines
@@ -96,7 +97,7 @@ def old_and_new(view: View, new: Quantity) -> tuple[str, str]:
     """Both values, with enough digits to tell them apart."""
     before, after = view.value(new._replace(after=False)), view.value(new)
     for digits in range(view.digits, ALL_DIGITS + 1):
-        texts = format_number(before, digits), format_number(after, digits)
+        texts = view.text(new._replace(after=False), digits), view.text(new, digits)
         if before == after or float(texts[0]) != float(texts[1]):
             break
     return texts

@@ -1,7 +1,7 @@
 """How many digits each number of a step needs, for a calculator to agree with the working."""
 
 from mlpstep.walk.expressions import Expression, evaluate, operands
-from mlpstep.walk.numbers import ALL_DIGITS, decimals, format_number
+from mlpstep.walk.numbers import ALL_DIGITS, decimals
 from mlpstep.walk.quantities import Kind, Quantity
 from mlpstep.walk.text import Role, Span, sign_role
 from mlpstep.walk.view import View
@@ -21,7 +21,7 @@ class Precision:
     def text(self, quantity: Quantity, least_digits: int = 0) -> str:
         key = quantity, max(least_digits, self._digits.get(quantity, self._view.digits))
         if key not in self._texts:
-            self._texts[key] = format_number(self._view.value(quantity), key[1])
+            self._texts[key] = self._view.text(*key)
         return self._texts[key]
 
     def span(self, quantity: Quantity) -> Span:

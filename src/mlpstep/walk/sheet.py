@@ -18,7 +18,7 @@ class Section(NamedTuple):
 class Sheet:
     """Quantities here count `sample` through all samples, as `edits.set_number` does."""
 
-    def __init__(self, problem: Problem, start: Quantity) -> None:
+    def __init__(self, problem: Problem, start: Quantity, *, parameters_only: bool = False) -> None:
         self._network = network = problem.architecture
         self.sections = [
             *(
@@ -27,7 +27,7 @@ class Sheet:
             ),
             Section(Kind.VALUE, 0, problem.sample_count, network.inputs + network.output.units),
             Section(Kind.RATE, 0, 1, 1),
-        ]
+        ][: network.depth if parameters_only else None]
         self.section, self.row, self.column = 0, 0, 0
         self.typed = ""
         self.select(start)
@@ -48,10 +48,13 @@ class Sheet:
         return Quantity(Kind.TARGET, network.depth, column - network.inputs, sample=row)
 
     def select(self, given: Quantity) -> None:
+        """A parameter that the network no longer has gives way to the nearest one."""
         network = self._network
         if given.kind is Kind.PARAMETER:
-            column = network.sizes[given.layer - 1] if given.source is None else given.source
-            place = given.layer - 1, given.unit, column
+            section = min(given.layer, network.depth) - 1
+            _, _, rows, columns = self.sections[section]
+            column = columns - 1 if given.source is None else min(given.source, columns - 1)
+            place = section, min(given.unit, rows - 1), column
         elif given.kind is Kind.RATE:
             place = network.depth + 1, 0, 0
         else:

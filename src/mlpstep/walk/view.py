@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from mlpstep.core.functions import Array
+from mlpstep.core.functions import ACTIVATIONS, Array
 from mlpstep.core.kernel import predict
 from mlpstep.core.network import Rule
 from mlpstep.core.update import Update
 from mlpstep.walk.formulas import Formulas
 from mlpstep.walk.notation import Notation
+from mlpstep.walk.numbers import format_number
 from mlpstep.walk.order import Order, Phase, Zoom, order_for
 from mlpstep.walk.quantities import Kind, Quantity, value_of
 from mlpstep.walk.state import EPOCHS_TO_PLOT, Series, State
@@ -66,6 +67,13 @@ class View:
     def value(self, quantity: Quantity) -> float:
         """For the working of this step, whose operands all come before it."""
         return value_of(self.update, quantity)
+
+    def text(self, quantity: Quantity, digits: int) -> str:
+        value = self.value(quantity)
+        if abs(value) == 1 and quantity.kind is Kind.VALUE and quantity.layer:
+            saturates = ACTIVATIONS[self.network.layer(quantity.layer).activation].saturates
+            return f"{value:.{digits if saturates else 0}f}"  # such a curve reaches 1 only by rounding
+        return format_number(value, digits)
 
     def shown(self, quantity: Quantity) -> float | None:
         """A quantity's value, or None if the walk has not reached it."""

@@ -1,12 +1,14 @@
-"""The lines at the top and bottom of the Step screen."""
+"""The lines at the top and bottom of a screen."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from rich.cells import cell_len
 from textual.geometry import Region
 
 from mlpstep.core.errors import printable
+from mlpstep.core.network import Rule
+from mlpstep.tui.commands import Command
 from mlpstep.tui.panels.frame import shortened, spread
 from mlpstep.tui.widgets.panel import Picture, Spot
 from mlpstep.walk import glyphs as g
@@ -15,25 +17,37 @@ from mlpstep.walk.text import Line, Role, dim, plain, width_of
 from mlpstep.walk.view import View
 from mlpstep.walk.working import phase_name
 
-if TYPE_CHECKING:
-    from mlpstep.tui.commands import Command
-
 _APART = f" {g.DOT} "
+
+
+class Tab(NamedTuple):
+    key: str
+    screen: str
+
+
+TABS = (Tab("1", "step"), Tab("3", "build"))
+
+
+def title_line(screen: str, title: str, mark: str, facts: list[str], width: int) -> Picture:
+    line: Line = []
+    spots = []
+    for tab in TABS:
+        label = f"{tab.key} {tab.screen.title()}"
+        spots.append(Spot(Region(width_of(line), 0, len(label) + 2, 1), tab))
+        line.append((f"[{label}]", Role.KEY) if tab.screen == screen else dim(f" {label} "))
+    right = [dim(_APART.join(facts) + " ")]
+    title = shortened(printable(title), width - width_of(line + right) - len(mark) - 3)
+    return Picture([spread([*line, (f" {title}", Role.STRONG), dim(mark)], right, width)], tuple(spots))
 
 
 def header(view: View, name: str, *, unsaved: bool, width: int) -> Picture:
     problem, network = view.problem, view.network
-    shape = network.shape if len(network.shape) <= 20 else f"{network.depth} layers"
+    shape = network.shape if len(network.shape) <= 14 else f"{network.depth} layers"
     facts = [shape, network.loss, f"{g.ETA} {format_number(problem.learning_rate)}"]
-    if problem.batch_size > 1:
-        facts.append(f"batch {min(problem.batch_size, problem.sample_count)}")
-    right = [dim(_APART.join(facts) + " ")]
-    mark = " (unsaved)" if unsaved else ""
-    title = shortened(printable(problem.title or name), width - width_of(right) - len(mark) - 12)
-    top = spread([(" mlpstep  ", Role.KEY), (title, Role.STRONG), dim(mark)], right, width)
+    top = title_line("step", problem.title or name, " (unsaved)" * unsaved, facts, width)
 
     crumbs: Line = []
-    spots = []
+    spots = list(top.spots)
     for phase in view.order.phases:
         crumbs.append((f" {g.CRUMB} " if crumbs else " ", Role.FAINT))
         label, start = phase_name(view, phase), width_of(crumbs)
@@ -44,12 +58,13 @@ def header(view: View, name: str, *, unsaved: bool, width: int) -> Picture:
             crumbs.append(dim(label))
         spots.append(Spot(Region(start, 1, width_of(crumbs) - start, 1), phase))
     epoch, update = f"epoch {view.state.epoch + 1:,}", f"update {view.state.updates + 1:,}"
-    places = (f"{epoch}{_APART}{update} ", f"{epoch} ", "")
+    places = (f"{epoch}{_APART}{update} ", f"{epoch} ", "")[network.rule is Rule.NONE :]
     place = next((text for text in places if width_of(crumbs) + len(text) + 1 < width), "")
-    return Picture([top, spread(crumbs, [dim(place)], width)], tuple(spots))
+    return Picture([*top.lines, spread(crumbs, [dim(place)], width)], tuple(spots))
 
 
-def footer(commands: Sequence["Command"], width: int) -> Picture:
+@lru_cache(maxsize=8)
+def footer(commands: tuple[Command[Any], ...], width: int) -> Picture:
     """As many of the commands' hints as fit, the least wanted going first."""
     shown = [command for command in commands if command.hint]
     while shown and sum(cell_len(f"{each.hint_keys} {each.hint}  ") for each in shown) > width + 1:

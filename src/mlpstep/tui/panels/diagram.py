@@ -10,14 +10,31 @@ from mlpstep.walk import glyphs as g
 from mlpstep.walk.numbers import compact_number
 from mlpstep.walk.order import Phase
 from mlpstep.walk.quantities import Kind, Quantity
-from mlpstep.walk.text import Role, sign_role
+from mlpstep.walk.text import Line, Role, dim, sign_role
 from mlpstep.walk.view import View
 
 _KEY_WIDTH = 13
 
+LEGEND: list[Line] = [
+    [
+        dim("Edges: "),
+        ("solid is positive", Role.POSITIVE),
+        dim(", "),
+        ("dashed is negative", Role.NEGATIVE),
+        dim(", thick is large."),
+    ],
+    [
+        dim("Units: "),
+        ("[in focus]", Role.FOCUS),
+        dim(", (    ) not yet worked out, "),
+        (f"{g.DELTA} on the way back", Role.DELTA),
+        dim("."),
+    ],
+]
 
-def diagram_panel(view: View, focus: Focus, width: int, height: int) -> Picture:
-    canvas = Canvas(width - 1, height - 1)
+
+def diagram_panel(view: View, focus: Focus, width: int, height: int, margin: int = 0) -> Picture:
+    canvas = Canvas(width - 1 - margin, height - 1)
     placed = _layout(view, focus, canvas)
     for column in placed.columns:
         _units(view, focus, column, placed.digits, canvas)
@@ -26,10 +43,8 @@ def diagram_panel(view: View, focus: Focus, width: int, height: int) -> Picture:
     note = "weaker edges left out" if edges.thinned else ""
     before, beyond = placed.columns[0].layer, view.network.depth - placed.columns[-1].layer
     if before or beyond:
-        note = "more layers: " + " ".join(
-            f"{n}{arrow}" for n, arrow in ((before, g.LEFT), (beyond, g.RIGHT)) if n
-        )
-    return titled("Network", Picture(canvas.lines()), width, note)
+        note = f"{g.LEFT * bool(before)} layers {g.RIGHT * bool(beyond)}".strip()
+    return titled("Network", Picture([[dim(" " * margin), *line] for line in canvas.lines()]), width, note)
 
 
 def _layout(view: View, focus: Focus, canvas: Canvas) -> Layout:
@@ -72,7 +87,7 @@ def _units(view: View, focus: Focus, column: Column, digits: int, canvas: Canvas
         role = Role.DELTA if quantity.kind is Kind.DELTA else Role.DIM if value is None else Role.PLAIN
         name_role = Role.KEY if active else Role.DIM if role is Role.PLAIN else role
         if column.name_width:
-            short = name[0] + g.subscript(notation.number(layer, unit))
+            short = name.replace("_out", g.Y_HAT).replace("error", "e")
             canvas.text(column.left, y, short, name_role)
         else:
             canvas.text(column.left + (column.width - len(name)) // 2, y - 1, name, name_role)

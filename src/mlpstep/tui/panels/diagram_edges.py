@@ -37,7 +37,7 @@ def parameter_label(view: View, focus: Focus, old: Quantity, digits: int, room: 
         )
     cells = max(4, min(7, (room - 1) // 2))
     texts = [compact_number(value, cells) for value in (before, after)]
-    if texts[0] != texts[1] or before == after:
+    if float(texts[0]) != float(texts[1]) or before == after:
         return g.RIGHT.join(texts)
     return f"{texts[0]} {g.UP if after > before else g.DOWN}"  # too small a change for these digits
 
@@ -50,7 +50,9 @@ class Edges:
     def __init__(self, view: View, focus: Focus, layout: Layout, canvas: Canvas) -> None:
         self._view, self._focus, self._digits, self._canvas = view, focus, layout.digits, canvas
         gaps = [(left, right, self._between(left, right)) for left, right in pairwise(layout.columns)]
-        self._largest = max(abs(edge.weight) for _, _, edges in gaps for edge in edges)
+        sizes = [abs(edge.weight) for _, _, edges in gaps for edge in edges if edge.weight] or [0]
+        # Where all are much alike, none stands out.
+        self._thick = _THICK * max(sizes) if min(sizes) <= _THICK * max(sizes) else max(sizes)
         self._small = all(len(edges) <= _FEW_EDGES for _, _, edges in gaps)
         self.thinned = False
         for gap in gaps:
@@ -80,6 +82,10 @@ class Edges:
         if self._small and len({self._own_row(edge, edges) for edge in edges}) == count:
             for edge in edges:
                 self._label_along(edge, edges)
+        elif focus.phase is Phase.INPUT and focus.layer and count <= 2 * self._canvas.height:
+            for edge in edges:  # while editing, the sheet has the other weights
+                if edge.active:
+                    self._label_along(edge, edges)
         elif one_unit:
             edges = self._fan(left, right, edges)
         else:
@@ -91,7 +97,7 @@ class Edges:
                 edge.start,
                 edge.end,
                 role if edge.active else _FAINT[role],
-                thick=not crowded and abs(edge.weight) > _THICK * self._largest,
+                thick=not crowded and abs(edge.weight) > self._thick,
                 dashed=edge.weight < 0,
                 front=edge.active,
             )

@@ -1,5 +1,6 @@
 """The loss so far, drawn by plotext."""
 
+import math
 import textwrap
 from functools import lru_cache
 
@@ -25,13 +26,17 @@ def loss_panel(curve: Curve, width: int, height: int) -> Picture:
 
 def _chart(curve: Curve, width: int, height: int) -> list[Line]:
     series = curve.series
-    top = max(series.points) or 1
+    # Single samples' losses leap about, so they are averaged until there is one point a column at most.
+    each = math.ceil(len(series.points) / (width - _LABEL - 2)) if curve.unit != "epoch" else 1
+    runs = [series.points[start : start + each] for start in range(0, len(series.points), each)]
+    points = [sum(point / len(run) for point in run) for run in runs]
+    top = max(points) or 1
     labels = {0: compact_number(top, _LABEL), height - 2: "0"}
     margin = max(_LABEL + (width > 15), len(labels[0]))
     room = width - margin - 1
-    slots = max(_FEWEST_SLOTS, len(series.points))
+    slots = max(_FEWEST_SLOTS, len(points))
     # plotext gets values from 0 to 1 alone: it fails on huge ones, and hangs on those beyond its limits.
-    rows = _plot([point / top for point in series.points], slots, room, height - 1)
+    rows = _plot([point / top for point in points], slots, room, height - 1)
     lines: list[Line] = [
         [
             dim(labels.get(y, "").rjust(margin)),
@@ -40,7 +45,14 @@ def _chart(curve: Curve, width: int, height: int) -> list[Line]:
         ]
         for y, row in enumerate(rows)
     ]
-    return [*lines, spread([dim("1".rjust(margin + 2))], [dim(f"{slots * series.width:,}")], width)]
+    return [
+        *lines,
+        spread(
+            [dim("1".rjust(margin + 2))],
+            [dim(f"{max(_FEWEST_SLOTS, len(series.points)) * series.width:,}")],
+            width,
+        ),
+    ]
 
 
 def _plot(points: list[float], slots: int, width: int, height: int) -> list[str]:

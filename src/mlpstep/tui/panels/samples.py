@@ -1,18 +1,20 @@
 """The sample in view: as an image, as a row of the table of samples, or number by number."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+import numpy as np
 from textual.geometry import Region
 
 from mlpstep.core.datasets import are_labels, class_of
 from mlpstep.core.errors import printable
 from mlpstep.core.functions import Array
+from mlpstep.core.logic import bits_of
 from mlpstep.core.network import GRID
 from mlpstep.tui.panels.frame import indented, shortened, titled
 from mlpstep.tui.widgets.panel import Picture, Spot
 from mlpstep.walk import glyphs as g
-from mlpstep.walk.numbers import compact_number
+from mlpstep.walk.numbers import compact_number, short_number
 from mlpstep.walk.quantities import Kind
 from mlpstep.walk.text import Line, Role, Span, columns, dim, elide, plain, width_of, window
 from mlpstep.walk.view import View
@@ -69,7 +71,7 @@ def _pixel(value: float, wide: int, tall: int, selected: bool) -> list[Line]:
     """Its shade is in both the colour and the character, so that it shows without colour too."""
     level = round(min(1, max(0, value)) * (len(g.SHADES) - 1))
     fill, ink = Role(Role.FILL_0 + level), Role(Role.SHADE_0 + level)
-    text = f"{value:.2f}"[1:] if 0.005 <= value < 0.995 else compact_number(value, 4)
+    text = short_number(value)
     if selected:
         label = [((f"[{text}]" if len(text) + 2 <= wide else g.POINTER + text).center(wide), Role.FOCUS)]
     else:
@@ -80,7 +82,7 @@ def _pixel(value: float, wide: int, tall: int, selected: bool) -> list[Line]:
 
 def _output(row: Array) -> str:
     """One output's value, or the number of the highest of several."""
-    return compact_number(row[0], 4, significant=1) if len(row) == 1 else f"#{class_of(row) + 1}"
+    return short_number(row[0]) if len(row) == 1 else f"#{class_of(row) + 1}"
 
 
 def _label_and_answer(view: View, y: Array, prediction: Array | None, width: int, height: int) -> list[Line]:
@@ -102,7 +104,7 @@ def _table(view: View, width: int, height: int) -> Picture:
     if network.output.units > 1 and not are_labels(problem.y[samples.start : samples.stop]):
         return Picture(_listing(view, width, height))
     answers = list(zip(samples, view.predictions(samples), strict=True))
-    y_hat = g.Y_HAT.rjust(2 if network.output.activation == "step" else 4)
+    y_hat = g.Y_HAT.rjust(2 if network.output.activation == "step" else 3)
 
     def lines(names: list[str], inputs: Callable[[int], list[str]]) -> list[Line]:
         rows = [[plain(""), *map(dim, [*names, " y", y_hat]), plain("")]]
@@ -113,12 +115,18 @@ def _table(view: View, width: int, height: int) -> Picture:
             rows.append([(g.POINTER if current else "", Role.KEY), *cells, _mark(answer, y)])
         return columns(rows)
 
-    table = []
-    if 3 * network.inputs < width:
-        names = [notation.unit(0, unit) for unit in range(network.inputs)]
-        table = lines(names, lambda sample: [compact_number(x, 4, significant=1) for x in problem.x[sample]])
-    if not table or width_of(table[0]) > width + 1:  # the diagram has this sample's inputs
-        table = lines(["no."], lambda sample: [str(sample + 1)])
+    def tables() -> Iterator[list[Line]]:
+        if 3 * network.inputs < width:
+            names = [notation.unit(0, unit) for unit in range(network.inputs)]
+            yield lines(
+                names, lambda sample: [compact_number(x, 4, significant=1) for x in problem.x[sample]]
+            )
+        if network.inputs < width and np.isin(problem.x[samples.start : samples.stop], (0, 1)).all():
+            yield lines(["x"], lambda sample: [bits_of(map(int, problem.x[sample]))])
+
+    # Where the inputs do not fit, the diagram has those of the sample in view.
+    fitting = (table for table in tables() if width_of(table[0]) <= width + 1)
+    table = next(fitting, None) or lines(["no."], lambda sample: [str(sample + 1)])
     spots = (Spot(Region(0, y, width, 1), SampleRow(sample)) for y, sample in enumerate(samples, 1))
     return Picture(table, tuple(spots))
 
@@ -129,6 +137,8 @@ def _listing(view: View, width: int, height: int) -> list[Line]:
     x, y = problem.x[view.sample], problem.y[view.sample]
     (prediction,) = view.predictions(range(view.sample, view.sample + 1))
     down = len(x) + 2 * len(y) + 2 <= height
+    if not down and are_labels(y):
+        return indented(_label_and_answer(view, y, prediction, width, height))
     rows: list[list[Span]] = []
     for kind, layer, values in ((Kind.VALUE, 0, x), (Kind.TARGET, depth, y), (Kind.VALUE, depth, prediction)):
         role, units = Role.STRONG if values is prediction else Role.PLAIN, range(view.network.sizes[layer])

@@ -1,35 +1,13 @@
-"""The keys that apply just now, and how to read the diagram."""
+"""The keys that apply just now, and how to read the screen."""
 
-from collections.abc import Iterable
-
-from textual import events
-from textual.widget import Widget
+from typing import Any
 
 from mlpstep.tui.commands import Command
-from mlpstep.tui.screens.dialog import Dialog
-from mlpstep.tui.widgets.panel import Panel, Picture
-from mlpstep.walk import glyphs as g
-from mlpstep.walk.text import Line, Role, dim, plain, side_by_side
-
-_LEGEND: list[Line] = [
-    [
-        dim("Edges: "),
-        ("solid is positive", Role.POSITIVE),
-        dim(", "),
-        ("dashed is negative", Role.NEGATIVE),
-        dim(", thick is large."),
-    ],
-    [
-        dim("Units: "),
-        ("[in focus]", Role.FOCUS),
-        dim(", (    ) not yet worked out, "),
-        (f"{g.DELTA} on the way back", Role.DELTA),
-        dim("."),
-    ],
-]
+from mlpstep.tui.screens.note import Note
+from mlpstep.walk.text import Line, Role, plain, side_by_side
 
 
-def _group(name: str, commands: list[Command]) -> list[Line]:
+def _group(name: str, commands: list[Command[Any]]) -> list[Line]:
     width = max(len(command.key) for command in commands)
     return [
         [(name, Role.STRONG)],
@@ -37,25 +15,12 @@ def _group(name: str, commands: list[Command]) -> list[Line]:
     ]
 
 
-class HelpScreen(Dialog[None]):
-    def __init__(self, groups: dict[str, list[Command]]) -> None:
-        super().__init__("Keys", "any key closes this")
+class HelpScreen(Note):
+    def __init__(self, groups: dict[str, list[Command[Any]]], legend: list[Line]) -> None:
         blocks = [_group(name, commands) for name, commands in groups.items()]
 
         def halves(cut: int) -> list[list[Line]]:
             return [[line for block in half for line in block] for half in (blocks[:cut], blocks[cut:])]
 
         columns = min(map(halves, range(1, len(blocks))), key=lambda pair: max(map(len, pair)))
-        self._lines = [*side_by_side(columns, gap=3), [], *_LEGEND]
-
-    def body(self) -> Iterable[Widget]:
-        panel = Panel(lambda width, height: Picture(self._lines))
-        panel.styles.height = len(self._lines)
-        return [panel]
-
-    def on_key(self, event: events.Key) -> None:
-        event.stop()
-        self.close(None)
-
-    def on_click(self) -> None:
-        self.close(None)
+        super().__init__("Keys", [*side_by_side(columns, gap=3), [], *legend])

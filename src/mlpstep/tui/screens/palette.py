@@ -1,15 +1,17 @@
 """The command palette."""
 
+from typing import Any
+
 from mlpstep.tui.commands import Command
 from mlpstep.tui.screens.picker import Entry, Picker
 
 
-class Palette(Picker[Command, Command]):
-    def __init__(self, commands: list[Command]) -> None:
+class Palette(Picker[Command[Any], Command[Any]]):
+    def __init__(self, commands: tuple[Command[Any], ...]) -> None:
         self._commands = commands
         super().__init__("Commands", "Type part of a command's name", "run")
 
-    def entries(self, typed: str) -> list[Entry[Command]]:
+    def entries(self, typed: str) -> list[Entry[Command[Any]]]:
         words = typed.lower().split()
         return [
             Entry(command.title, command.key, command)
@@ -17,6 +19,6 @@ class Palette(Picker[Command, Command]):
             if all(word in f"{command.title} {command.hint}".lower() for word in words)
         ]
 
-    def choose(self, item: Command | None) -> None:
+    def choose(self, item: Command[Any] | None) -> None:
         if item:
             self.close(item)

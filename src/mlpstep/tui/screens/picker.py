@@ -16,7 +16,7 @@ from mlpstep.walk import glyphs as g
 from mlpstep.walk.text import Line, Role, dim, plain, window
 
 Item = TypeVar("Item")
-_ROWS = 12
+_MOST_ROWS = 18
 
 
 class Entry(NamedTuple, Generic[Item]):
@@ -28,14 +28,14 @@ class Entry(NamedTuple, Generic[Item]):
 class Picker(Dialog[Result], Generic[Item, Result]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("up", "move(-1)"), Binding("down", "move(1)")]
 
-    def __init__(self, title: str, placeholder: str, verb: str) -> None:
+    def __init__(self, title: str, placeholder: str, verb: str, rows: int = 12) -> None:
         super().__init__(title, f"{g.UP}{g.DOWN} choose   enter {verb}   esc or ctrl+c cancel")
         self.input = text_input(placeholder=placeholder)
         self.input.select_on_focus = False
         self._list = Panel(self._paint)
-        self._list.styles.height = _ROWS + 1
+        self._list.styles.height = min(rows, _MOST_ROWS) + 1
         self._entries = self.entries("")
-        self._cursor = 0
+        self.cursor = 0
 
     def entries(self, typed: str) -> list[Entry[Item]]:
         raise NotImplementedError
@@ -48,28 +48,28 @@ class Picker(Dialog[Result], Generic[Item, Result]):
         return [self.input, self._list]
 
     def _paint(self, width: int, height: int) -> Picture:
-        shown = window(len(self._entries), height - 1, self._cursor)
+        shown = window(len(self._entries), height - 1, self.cursor)
         names = [shortened(printable(self._entries[n].name), width - 4) for n in shown]
         column = min(max(map(len, names), default=0), width // 2) + 2
-        place = f" {self._cursor + 1}/{len(self._entries)}" if len(shown) < len(self._entries) else ""
+        place = f" {self.cursor + 1}/{len(self._entries)}" if len(shown) < len(self._entries) else ""
         lines: list[Line] = [[(g.RULE * (width - len(place)), Role.FAINT), dim(place)]]
         for number, name in zip(shown, names, strict=True):
-            label = (f"{g.POINTER} {name}", Role.KEY) if number == self._cursor else plain(f"  {name}")
+            label = (f"{g.POINTER} {name}", Role.KEY) if number == self.cursor else plain(f"  {name}")
             lines.append([label, dim(" " * max(1, column - len(name)) + self._entries[number].detail)])
         spots = tuple(Spot(Region(0, y, width, 1), number) for y, number in enumerate(shown, 1))
         return Picture(lines if shown else [*lines, [dim("  Nothing matches.")]], spots)
 
     def action_move(self, by: int) -> None:
-        self._cursor = (self._cursor + by) % max(1, len(self._entries))
+        self.cursor = (self.cursor + by) % max(1, len(self._entries))
         self._list.repaint()
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        self._entries, self._cursor = self.entries(event.value), 0
+        self._entries, self.cursor = self.entries(event.value), 0
         self.show_error()
         self._list.repaint()
 
     def on_input_submitted(self) -> None:
-        self.choose(self._entries[self._cursor].item if self._entries else None)
+        self.choose(self._entries[self.cursor].item if self._entries else None)
 
     def on_panel_clicked(self, event: Panel.Clicked) -> None:
         assert isinstance(event.target, int)

@@ -1,50 +1,46 @@
 """Saving the problem as a network file."""
 
+import os
+from pathlib import Path
+
 from textual.widget import Widget
 
-from mlpstep.core.errors import InputError, count
-from mlpstep.files.sources import PRESETS, user_path
+from mlpstep.core.errors import InputError
+from mlpstep.files.sources import user_path
 from mlpstep.files.writer import save_problem
 from mlpstep.tui.screens.dialog import Question, text_input
 from mlpstep.tui.screens.form import Form
 from mlpstep.tui.widgets.choice import Choice
 from mlpstep.walk.cursor import Walk
+from mlpstep.walk.saving import save_points
 
 
 class SaveDialog(Form[str]):
-    def __init__(self, walk: Walk, source: str) -> None:
+    def __init__(self, walk: Walk, name: str) -> None:
         self._walk = walk
-        self._name_field = text_input(
-            f"{source or 'network'}.toml" if not source or source in PRESETS else source
-        )
-        # Training moves typed weights, so the learner chooses between those and the present ones.
-        now, edited = walk.updates_shown, walk.last_edited
-        moments = {
-            now: "as they are now",
-            edited: "as last edited" if walk.is_unsaved or edited else "as they began",
-        }
-        self._moments = [edited, now] if walk.is_unsaved else [now, edited]
-        self._when = Choice([f"{moments[n]}, after {count(n, 'update')}" for n in self._moments])
+        self._name_field = text_input(name)
+        self._points = save_points(walk, protect_start=os.path.isfile(user_path(name)))
+        self._which = Choice([point.weights for point in self._points])
         fields: dict[str, Widget] = {"File": self._name_field}
-        super().__init__("Save", "save", fields | ({"Weights": self._when} if now != edited else {}))
+        super().__init__("Save", "save", fields | ({"Weights": self._which} if len(self._points) > 1 else {}))
 
     def submit(self, *, overwrite: bool = False) -> None:
         name = self._name_field.value.strip()
         if not name:
             raise InputError("", "The file needs a name", "Type one, like homework.toml.")
-        path = user_path(name)
-        if not path.suffix and not path.is_dir():
-            name, path = f"{name}.toml", user_path(f"{name}.toml")
-        state = self._walk.history.state(self._moments[self._when.selected])
+        if not Path(name).suffix and not os.path.isdir(user_path(name)):
+            name += ".toml"
+        point = self._points[self._which.selected]
         try:
-            save_problem(state.as_problem(), path, overwrite=overwrite)
+            save_problem(point.problem, user_path(name), overwrite=overwrite)
         except FileExistsError:
-            question = Question(
-                "Replace the file?", f"{name} exists already.", {"y": "replace it", "n": "keep it"}
+            weights = f" The new file's weights will be {point.weights}." if len(self._points) > 1 else ""
+            answers = {"y": "replace it", "n": "keep it"}
+            self.app.push_screen(
+                Question("Replace the file?", f"{name} exists already.{weights}", answers), self._answered
             )
-            self.app.push_screen(question, self._answered)
             return
-        self._walk.mark_saved(state.updates)
+        self._walk.saved = point.holds
         self.close(name)
 
     def _answered(self, key: str | None) -> None:

@@ -4,20 +4,18 @@ from textual.geometry import Region
 
 from mlpstep.tui.panels.diagram_layout import wanted_width
 
-SMALLEST = (60, 20)
-_HEADER, _FOOTER = 2, 1
+_HEADER = 2
 _TALL = 17  # from here on, the sample and the curve both fit beside the diagram, one above the other
 
 
 def arrange(sizes: tuple[int, ...], width: int, height: int) -> dict[str, Region]:
-    body = height - _HEADER - _FOOTER
+    body = height - _HEADER
     working = max(body * 10 // 21 if body < 21 else 10, min(16, body * 2 // 5))
     top = body - working
     side = max(17, min(30, width // 5 + 1))
     regions = {
         "header": Region(0, 0, width, _HEADER),
         "working": Region(0, _HEADER + top, width, working),
-        "footer": Region(0, height - _FOOTER, width, _FOOTER),
     }
     curve = side - 2
     if top < _TALL and width - side - curve > wanted_width(sizes, top - 2):

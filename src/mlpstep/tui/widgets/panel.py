@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
 from textual.filter import ANSIToTruecolor
@@ -12,7 +13,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from mlpstep.tui.theme import STYLES
-from mlpstep.walk.text import Line, Role, Span
+from mlpstep.walk.text import Line, Role, Span, text_of
 
 _HAS_BACKGROUND = {role for role, style in STYLES.items() if style.bgcolor or style.reverse}
 
@@ -93,7 +94,8 @@ class Panel(Widget):
         self._picture = Picture((lines + [[]] * height)[:height], spots)
 
     def _strip(self, line: Line) -> Strip:
-        strip = Strip([Segment(text, STYLES[role]) for text, role in _merged(line)])
+        spans = _merged(line)
+        strip = Strip([Segment(text, STYLES[role]) for text, role in spans], cell_len(text_of(spans)))
         strip = strip.adjust_cell_length(self._painted.width, STYLES[Role.PLAIN])
         for line_filter in self.get_line_filters():
             if not isinstance(line_filter, ANSIToTruecolor):

@@ -8,7 +8,7 @@ from mlpstep.core.errors import count
 from mlpstep.core.functions import CROSS_ENTROPY
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.meaning.facts import STEEPEST, activation_of, is_saturated, rough, row, unit_name, uphill
-from mlpstep.walk.quantities import Kind, Quantity
+from mlpstep.walk.quantities import Kind, Quantity, target_total
 from mlpstep.walk.view import View
 
 NO_GRADIENT = (
@@ -17,13 +17,18 @@ NO_GRADIENT = (
 )
 
 
+def _response(view: View, cause: str) -> str:
+    """What a derivative means, with the sign that is shown."""
+    return f"how fast the loss {'falls' if view.notation.downhill else 'rises'} as {cause} rises"
+
+
 def blame(view: View, quantity: Quantity) -> str:
     name, rise = unit_name(view, quantity), uphill(view, quantity)
     effect = f"A little more {name} would {'raise' if rise > 0 else 'lower'} the loss."
     if rise == 0:
         effect = "Here the loss is level."
     if view.notation.is_output(quantity.layer):
-        return f"This is how the loss responds to {name}. {effect}"
+        return f"This is {_response(view, name)}. {effect}"
     edges = count(view.network.sizes[quantity.layer + 1], "outgoing weight")
     return f"{name} has no target, so its blame for the loss comes back along its {edges}. {effect}"
 
@@ -61,6 +66,9 @@ def delta(view: View, quantity: Quantity) -> str:
     if view.order.index(own_slope) is None:
         if rise == 0:
             return f"{g.DELTA} is 0 to the computer's precision, so this sample asks nothing of {name}."
+        total = target_total(view.update, view.step.sample)
+        if view.network.loss == CROSS_ENTROPY and activation_of(view, quantity) == "softmax" and total != 1:
+            return f"The targets add up to {rough(total)}, not 1, so {name} is scaled by that much. {wish}"
         if view.network.loss == CROSS_ENTROPY:
             return f"Cross-entropy cancels the output's slope, which leaves the error. {wish}"
         return f"Softmax ties the outputs together, so every error enters this {g.DELTA}. {wish}"
@@ -71,7 +79,7 @@ def delta(view: View, quantity: Quantity) -> str:
     if is_saturated(view, quantity):
         return f"{name} is saturated: its flat slope lets little blame through, so it learns slowly. {wish}"
     origin = "The error" if view.notation.is_output(quantity.layer) else "Blame from the layer ahead"
-    return f"{origin}, times the slope of {name}, gives {g.DELTA}: how the loss responds to z. {wish}"
+    return f"{origin}, times the slope of {name}, gives {g.DELTA}: {_response(view, 'z')}. {wish}"
 
 
 def layers(view: View, numbers: Sequence[int]) -> str:
@@ -83,4 +91,6 @@ def layers(view: View, numbers: Sequence[int]) -> str:
     if view.value(largest) == 0:
         return f"Every {g.DELTA} here is 0, so this sample teaches these units nothing."
     route = "starts at the output" if view.notation.is_output(numbers[-1]) else "returns by the same weights"
-    return f"Blame {route}. No {g.DELTA} is further from 0 than {view.notation.symbol(largest)}."
+    chained = any(view.order.index(view.at(Kind.SLOPE, layer, 0)) for layer in numbers)
+    product = f" {g.ELEMENTWISE} multiplies entry by entry." if chained else ""
+    return f"Blame {route}.{product} The largest in size is {view.notation.symbol(largest)}."

@@ -1,11 +1,20 @@
 """What the sentences of every phase need to know."""
 
+import math
+
 from mlpstep.core.functions import Array
 from mlpstep.walk.numbers import format_number
 from mlpstep.walk.quantities import Kind, Quantity, layer_values
 from mlpstep.walk.view import View
 
 STEEPEST = {"sigmoid": 0.25, "tanh": 1.0}
+_RANGES = {
+    "step": (0, 1, "only ever 0 or 1"),
+    "sigmoid": (0, 1, "between 0 and 1"),
+    "softmax": (0, 1, "between 0 and 1"),
+    "tanh": (-1, 1, "between -1 and 1"),
+    "relu": (0, math.inf, "never negative"),
+}
 _SATURATED = 0.2  # of the steepest slope
 
 
@@ -37,3 +46,17 @@ def uphill(view: View, quantity: Quantity) -> float:
 def is_saturated(view: View, quantity: Quantity) -> bool:
     activation, a = activation_of(view, quantity), view.value(quantity.as_kind(Kind.VALUE))
     return activation in STEEPEST and 1 - (2 * a - 1 if activation == "sigmoid" else a) ** 2 < _SATURATED
+
+
+def out_of_reach(view: View) -> str:
+    """Why the output can never give this sample's target, if it cannot."""
+    activation, y = view.network.output.activation, row(view, Kind.TARGET, view.network.depth)
+    if activation not in _RANGES:
+        return ""
+    low, high, words = _RANGES[activation]
+    beyond = y[(y != 0) & (y != 1)] if activation == "step" else y[(y < low) | (y > high)]
+    return (
+        f"A {activation} output is {words}, so it can never reach the target {rough(beyond[0])}."
+        if len(beyond)
+        else ""
+    )

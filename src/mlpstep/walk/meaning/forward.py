@@ -8,13 +8,24 @@ import numpy as np
 from mlpstep.core.datasets import are_labels, class_of
 from mlpstep.core.functions import CROSS_ENTROPY, LEAK
 from mlpstep.walk import glyphs as g
-from mlpstep.walk.meaning.facts import STEEPEST, activation_of, is_saturated, rough, row, unit_name, way
+from mlpstep.walk.meaning.facts import (
+    STEEPEST,
+    activation_of,
+    is_saturated,
+    out_of_reach,
+    rough,
+    row,
+    unit_name,
+    way,
+)
 from mlpstep.walk.order import Zoom
 from mlpstep.walk.quantities import Kind, Quantity
 from mlpstep.walk.view import View
 
 
 def sample(view: View) -> str:
+    if warning := out_of_reach(view):
+        return warning
     if view.batched:
         return (
             f"Sample {view.step.sample + 1} of a batch of {len(view.update.samples)}. "
@@ -76,10 +87,10 @@ def layers(view: View, numbers: Sequence[int]) -> str:
     a, y = row(view, Kind.VALUE, last), row(view, Kind.TARGET, last)
     highest = view.notation.unit(last, int(a.argmax()))
     if not view.notation.is_output(last):
-        return f"Each row of the matrix is one unit's weights. No unit is higher than {highest}."
+        return f"Each row of the matrix is one unit's weights. The highest value here is {highest}'s."
     if len(y) > 1 and are_labels(y):
         verdict = "right" if class_of(a) == class_of(y) else "wrong"
-        return f"No output is higher than {highest}, which is the {verdict} class."
+        return f"The highest output is {highest}, which is the {verdict} class."
     return activation(view, view.at(Kind.VALUE, last, int(np.abs(a - y).argmax())))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlpstep.walk import glyphs as g
-from mlpstep.walk.meaning.facts import rough, row, unit_name, uphill, way
+from mlpstep.walk.meaning.facts import out_of_reach, rough, row, unit_name, uphill, way
 from mlpstep.walk.overview import largest_change
 from mlpstep.walk.quantities import Kind, Quantity
 from mlpstep.walk.view import View
@@ -28,7 +28,12 @@ def _why_unchanged(view: View, old: Quantity) -> str:
     delta = view.at(Kind.DELTA, old.layer, old.unit)
     if view.value(old.as_kind(Kind.GRADIENT)) == 0:
         if view.batched:
-            return "The samples' pulls add up to 0"
+            layers = view.update.before.layers
+            inputs = layers[old.layer - 2].a if old.layer > 1 else view.update.x
+            pulls = layers[old.layer - 1].delta[:, old.unit] * (
+                1 if old.source is None else inputs[:, old.source]
+            )
+            return "The samples' pulls cancel out" if pulls.any() else "No sample of the batch pulls"
         if view.value(delta) == 0:
             return f"{view.notation.symbol(delta)} is 0"
         if old.source is not None and row(view, Kind.VALUE, old.layer - 1)[old.source] == 0:
@@ -93,11 +98,13 @@ def verdict(view: View) -> str:
     if np.array_equal(update.before.parameters, update.after.parameters):
         return f"Nothing changed: {'no weight moved' if before else 'the answer was right already'}."
     if view.notation.perceptron and after >= before:
+        if warning := out_of_reach(view):
+            return f"No. {warning}"
         if view.batched or after > before:
             return f"Not yet: the weights moved, but the loss on {subject} is no lower."
         return "Not yet: z moved the right way, but too little to change the answer."
     if math.isclose(before, after, rel_tol=1e-13):
-        return f"No difference: the weights moved, but the loss on {subject} is the same."
+        return f"Not visibly: the weights moved, but the loss on {subject} is the same in every digit."
     if after > before:
         return f"No: the loss rose. The step went downhill but too far; a smaller {g.ETA} would help."
     share = 100 * (1 - after / before)

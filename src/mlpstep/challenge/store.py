@@ -1,0 +1,73 @@
+"""Designs and solved marks on disk: one small file each, so that two running copies seldom meet."""
+
+import os
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from mlpstep.challenge.designs import as_design
+from mlpstep.challenge.ladder import Challenge
+from mlpstep.core.errors import InputError
+from mlpstep.core.logic import Table, bits_of, parse_table
+from mlpstep.core.network import Problem
+from mlpstep.files.sources import load_problem
+from mlpstep.files.writer import save_problem
+
+
+class Store:
+    def __init__(self) -> None:
+        home = Path(os.environ.get("MLPSTEP_HOME") or user_data_path("mlpstep", appauthor=False)).absolute()
+        self._designs, self._solved = home / "designs", home / "solved"
+        self._untouchable: set[str] = set()
+
+    def _path(self, key: str) -> Path:
+        return self._designs / f"{key}.toml"
+
+    def load(self, challenge: Challenge) -> tuple[Problem, str]:
+        """The kept design, or the start; and what to tell the learner if a file was in the way."""
+        path = self._path(challenge.key)
+        if not os.path.exists(path):
+            return challenge.start, ""
+        try:
+            design = as_design(load_problem(str(path)))
+            if design.y.shape == challenge.start.y.shape and (
+                not challenge.task or (design.y == challenge.start.y).all()
+            ):
+                return design, ""
+        except InputError as error:
+            if error.place.endswith(": format"):
+                self._untouchable.add(challenge.key)
+                return challenge.start, "Your design is from a newer mlpstep. It is left as it is."
+        aside = next(each for n in count(1) if not (each := path.with_suffix(f".damaged-{n}")).exists())
+        try:
+            path.rename(aside)
+        except OSError:
+            self._untouchable.add(challenge.key)
+            return challenge.start, f"{path.name} cannot be read. It is left as it is."
+        return challenge.start, f"Your design could not be read. It is kept as {aside.name}."
+
+    def save(self, key: str, design: Problem) -> None:
+        """Raises InputError if it cannot."""
+        if key in self._untouchable:
+            raise InputError("", "a file that cannot be read is in its place", "")
+        with suppress(OSError):  # the save below reports it
+            self._designs.mkdir(parents=True, exist_ok=True)
+        save_problem(design, self._path(key), overwrite=True)
+
+    def solved(self) -> set[Table]:
+        tables = set()
+        with suppress(OSError):
+            for mark in self._solved.iterdir():
+                with suppress(InputError):
+                    tables.add(parse_table(mark.name))
+        return tables
+
+    def mark_solved(self, table: Table) -> None:
+        """A mark is an empty file, which no crash or second writer can leave half made."""
+        try:
+            self._solved.mkdir(parents=True, exist_ok=True)
+            (self._solved / bits_of(table)).touch()
+        except OSError as error:
+            raise InputError(str(self._solved), f"cannot save ({error.strerror})", "") from None

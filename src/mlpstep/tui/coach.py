@@ -1,0 +1,117 @@
+"""What Build says to the learner: hints, wins, and answers on request."""
+
+import textwrap
+from typing import TYPE_CHECKING
+
+from mlpstep.challenge import explain
+from mlpstep.challenge.designs import Behaviour, solution
+from mlpstep.challenge.hints import hints
+from mlpstep.challenge.reshape import replace_network
+from mlpstep.core.logic import bits_of, input_rows
+from mlpstep.core.network import Problem
+from mlpstep.tui.panels.frame import indented
+from mlpstep.tui.widgets.panel import Picture
+from mlpstep.walk.edits import Edit
+from mlpstep.walk.equations import equations
+from mlpstep.walk.quantities import Kind
+from mlpstep.walk.text import Line, Role, dim, plain, side_by_side
+
+if TYPE_CHECKING:
+    from mlpstep.tui.screens.build import BuildScreen
+
+
+def _labelled(label: str, role: Role, text: str, width: int, text_role: Role = Role.PLAIN) -> list[Line]:
+    first, *rest = textwrap.wrap(f"{label} {text}", width)
+    return [[(label, role), (first.removeprefix(label), text_role)], *([(line, text_role)] for line in rest)]
+
+
+class Coach:
+    def __init__(self, screen: "BuildScreen") -> None:
+        self._screen = screen
+        self._given: list[str] = []
+        self._about: Behaviour | None = None
+        """The design that the hint on screen was for."""
+        self._restarts: dict[Edit, bool] = {}
+        """Edits that replace the whole design, and whether with a solution."""
+
+    @property
+    def gave_solution(self) -> bool:
+        """Whether the design grew from a loaded solution, with no fresh start since."""
+        changes = reversed(self._screen.walk.history.changes) if self._restarts else ()
+        return next((self._restarts[each.edit] for each in changes if each.edit in self._restarts), False)
+
+    def forget(self) -> None:
+        self._given, self._about = [], None
+
+    def hint(self) -> None:
+        """The first that has not been given; when all have, the one given longest ago."""
+        screen = self._screen
+        offers = hints(screen.behaviour)
+        if not offers:
+            screen.tell("There is nothing to hint at: every row is right.")
+            return
+        hint = min(
+            offers, key=lambda offer: self._given.index(offer.text) if offer.text in self._given else -1
+        )
+        self._given = [text for text in self._given if text != hint.text] + [hint.text]
+        self._about = screen.behaviour
+        if hint.row is not None:
+            screen.row = hint.row
+
+    def dismiss_hint(self) -> None:
+        self._about = None
+
+    def one_perceptron(self) -> None:
+        from mlpstep.tui.screens.note import Note
+
+        lines = explain.one_perceptron(self._screen.behaviour.target)
+        self._screen.app.push_screen(Note("Can one perceptron do this?", lines))
+
+    def show_solution(self) -> None:
+        from mlpstep.tui.screens.note import Note
+
+        screen, target = self._screen, self._screen.behaviour.target
+
+        def answered(key: str | None) -> None:
+            if key == "l":
+                self.restart(solution(target), is_solution=True)
+                screen.tell("The solution is loaded. Press u for your own design.")
+                screen.redraw()
+
+        hint = "l load it in place of your design   any other key closes this"
+        screen.app.push_screen(Note("One solution", explain.worked_solution(target), hint), answered)
+
+    def restart(self, design: Problem, *, is_solution: bool = False) -> None:
+        edit = replace_network(design)
+        self._restarts[edit] = is_solution
+        self._screen.edit(edit)
+        self.forget()
+
+    def paint(self, width: int, height: int) -> Picture:
+        lines = self._message(width - 2, min(height, 2))
+        return Picture(indented([[]] * (height > 2) + lines))
+
+    def _message(self, width: int, height: int) -> list[Line]:
+        screen = self._screen
+        behaviour, view, selected = screen.behaviour, screen.view, screen.selected
+        if screen.editor.error:
+            return _labelled("Not set:", Role.BAD, screen.editor.error, width)
+        if not behaviour.wrong:
+            onward = " Press n for the next challenge." if screen.challenge.task else ""
+            label = "This solves it." if self.gave_solution else "Solved!"
+            return _labelled(label, Role.GOOD, explain.after_a_win(behaviour) + onward, width)
+        if self._about is behaviour:
+            return _labelled("Hint:", Role.KEY, self._given[-1], width)
+        if self._about:  # it stays while the learner acts on it
+            return _labelled("Last hint:", Role.DIM, self._given[-1], width, Role.DIM)
+        if not behaviour.problem.parameters.any():
+            task = "Move over the weights and nudge them, or press enter to type, until the two last columns"
+            return [
+                [plain(line)] for line in textwrap.wrap(f"{task} of the table agree. h gives a hint.", width)
+            ]
+        row = [dim(f"Row {bits_of(input_rows(view.network.inputs)[screen.row])}")]
+        results = [view.at(kind, selected.layer, selected.unit) for kind in (Kind.Z, Kind.VALUE)]
+        lines = equations(view, results, width - 9, height)
+        if len(lines) > height:
+            lines = equations(view, results[1:], width - 9, height)
+        return side_by_side([[row], lines], gap=2)

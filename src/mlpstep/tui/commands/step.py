@@ -1,0 +1,83 @@
+"""The Step screen's commands."""
+
+from typing import TYPE_CHECKING
+
+from mlpstep.tui.commands import ARROWS, Command, Mode
+from mlpstep.tui.commands.shared import APP, NUMBERS, UNDO
+from mlpstep.walk import glyphs as g
+from mlpstep.walk.order import Zoom
+
+if TYPE_CHECKING:
+    from mlpstep.tui.screens.step import StepScreen
+
+
+def _has_image(screen: "StepScreen") -> bool:
+    return screen.walk.state.problem.grid is not None
+
+
+def _has_table(screen: "StepScreen") -> bool:
+    return not _has_image(screen) and screen.walk.state.problem.sample_count > 1
+
+
+def _has_steps(screen: "StepScreen") -> bool:
+    return screen.walk.state.problem.architecture.has_steps
+
+
+# fmt: off
+COMMANDS: dict[str, tuple[Command["StepScreen"], ...]] = {
+    "Step": (
+        Command("right space", "Next step", lambda s: s.move(s.walk.next), hint="next"),
+        Command("left backspace", "Step back", lambda s: s.move(s.walk.back), hint="back"),
+        Command("n", "Next phase", lambda s: s.move(lambda: s.walk.next(Zoom.PHASE)), hint="phase", rank=5),
+        Command("N", "Back a phase", lambda s: s.move(lambda: s.walk.back(Zoom.PHASE))),
+        Command("s", "Next sample", lambda s: s.move(s.walk.next_sample), hint="sample", rank=6),
+        Command("S", "Back a sample", lambda s: s.move(s.walk.previous_sample)),
+        Command("t pagedown", "Train to the next epoch", lambda s: s.player.run_epoch(), hint="epoch", rank=3, while_playing=True),
+        Command("T pageup", "Back an epoch", lambda s: s.move(s.walk.previous_epoch)),
+        Command("home", "Back to the start", lambda s: s.move(s.walk.to_start)),
+        Command("a", "Autoplay, or pause", lambda s: s.player.toggle(), hint="play", rank=4, while_playing=True),
+        Command("+ =", "Play faster", lambda s: s.player.change_speed(1), while_playing=True),
+        Command("-", "Play slower", lambda s: s.player.change_speed(-1), while_playing=True),
+    ),
+    "View": (
+        Command("z", "Zoom out: larger steps", lambda s: s.change_zoom(1), hint="zoom", rank=2, while_playing=True),
+        Command("Z", "Zoom in: smaller steps", lambda s: s.change_zoom(-1), while_playing=True),
+        Command("d", "Show 4, 6 or 9 decimals", lambda s: s.change_digits(), while_playing=True),
+        Command("down", "Scroll the working down", lambda s: s.scroll_working(1)),
+        Command("up", "Scroll the working up", lambda s: s.scroll_working(-1)),
+    ),
+    "Image": (
+        Command("left", "Pixel to the left", lambda s: s.brush.move(0, -1), Mode.PAINT, "move", 3, ARROWS),
+        Command("right", "Pixel to the right", lambda s: s.brush.move(0, 1), Mode.PAINT),
+        Command("up", "Pixel above", lambda s: s.brush.move(-1, 0), Mode.PAINT),
+        Command("down", "Pixel below", lambda s: s.brush.move(1, 0), Mode.PAINT),
+        Command("space", "Turn the pixel on or off", lambda s: s.brush.toggle(), Mode.PAINT, "paint"),
+        Command("+ =", "Make the pixel brighter", lambda s: s.brush.shade(1), Mode.PAINT, "shade", 5, "+-"),
+        Command("-", "Make the pixel darker", lambda s: s.brush.shade(-1), Mode.PAINT),
+        Command("c", "Clear the image", lambda s: s.brush.clear(), Mode.PAINT, "clear", 4),
+        Command("n", "Add noise", lambda s: s.brush.add_noise(), Mode.PAINT, "noise", 1),
+        Command("l", "Change the label", lambda s: s.brush.relabel(), Mode.PAINT, "label", 1),
+    ),
+    "Sample": (
+        Command("s ]", "Pick the next sample", lambda s: s.brush.leaf(1), Mode.PAINT, "sample", 2),
+        Command("S [", "Pick the sample before", lambda s: s.brush.leaf(-1), Mode.PAINT),
+        Command("down right s", "Pick the next sample", lambda s: s.brush.leaf(1), Mode.PICK, "pick", 0, g.UP + g.DOWN),
+        Command("up left S", "Pick the sample before", lambda s: s.brush.leaf(-1), Mode.PICK),
+        Command("enter i escape", "Done: back to stepping", lambda s: s.set_mode(Mode.MAIN), Mode.PAINT | Mode.PICK, "done"),
+    ),
+    "Numbers": NUMBERS,
+    "Change": (
+        Command("x", "Switch steps to sigmoids", lambda s: s.switch_to_sigmoids(), hint="sigmoids", rank=1, when=_has_steps),
+        Command("i", "Paint or pick the image", lambda s: s.set_mode(Mode.PAINT), hint="paint", rank=2, when=_has_image),
+        Command("i", "Pick a sample", lambda s: s.set_mode(Mode.PICK), hint="pick", rank=5, when=_has_table),
+        Command("e", f"Edit weights, samples and {g.ETA}", lambda s: s.open_editor(), Mode.MAIN | Mode.PICK, "edit", 2),
+        Command("m", "Modify loss and activations", lambda s: s.documents.modify()),
+        *UNDO,
+        Command("r", "Reset training, then edits", lambda s: s.reset()),
+    ),
+    "App": (
+        Command("o", "Open a preset or a file", lambda s: s.documents.open(), hint="open", rank=3),
+        Command("c", "Create a new problem", lambda s: s.documents.create(), hint="new", rank=8),
+        *APP,
+    ),
+}

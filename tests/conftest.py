@@ -1,0 +1,9 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test reads or writes a real learner's designs."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("MLPSTEP_HOME", str(folder))
+    return folder
