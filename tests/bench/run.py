@@ -46,7 +46,11 @@ def first_frame(command, last_word):
 
 def session(command, keys, setup="", size=(80, 24)):
     """The app and the floor take keys in turns, so that a busy moment hits both alike."""
-    with Terminal(FLOOR) as floor, Terminal(command, size) as app:
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Terminal(FLOOR) as floor,
+        Terminal(command, size, MLPSTEP_HOME=home) as app,
+    ):
         for terminal in (floor, app):
             terminal.read(30)
             terminal.settle(0.5)
@@ -54,6 +58,7 @@ def session(command, keys, setup="", size=(80, 24)):
             app.press(key, quiet=0.2)
         presses = [(*app.press(key), floor.press(" ")[0]) for key in keys]
         seconds, sizes, floor_seconds = zip(*presses, strict=True)
+        assert all(sizes), "a key changed nothing, so it has no time"
         return (
             f"{median(seconds) * 1000:8.1f}{median(seconds) / median(floor_seconds):8.2f}"
             f"{max(seconds) * 1000:8.1f}"

@@ -28,6 +28,7 @@ class MlpstepApp(App[None], inherit_bindings=False):
     def __init__(
         self, problem: Problem, source: str, screen: str = "step", challenge: "Challenge | None" = None
     ) -> None:
+        self.DEFAULT_MODE = screen  # type: ignore[misc]  # switching later would mount a blank screen first
         super().__init__()
         self.theme = THEME
         self.step: StepScreen = StepScreen(problem, source)
@@ -40,10 +41,6 @@ class MlpstepApp(App[None], inherit_bindings=False):
 
         self.add_mode("step", lambda: self.step)
         self.add_mode("build", build)
-        self._first_screen = screen
-
-    async def on_mount(self) -> None:
-        await self.switch_mode(self._first_screen)
 
     def go_to(self, screen: str) -> None:
         self.switch_mode(screen)

@@ -97,7 +97,7 @@ class Coach:
         if screen.editor.error:
             return _labelled("Not set:", Role.BAD, screen.editor.error, width)
         if not behaviour.wrong:
-            onward = " Press n for the next challenge." if screen.challenge.task else ""
+            onward = " Press n for another." if screen.challenge.task else ""
             label = "This solves it." if self.gave_solution else "Solved!"
             return _labelled(label, Role.GOOD, explain.after_a_win(behaviour) + onward, width)
         if self._about is behaviour:
