@@ -2,11 +2,14 @@
 
 from contextlib import asynccontextmanager
 
+from rich.cells import cell_len
 from textual import events
 from textual.keys import _character_to_key
 
 from mlpstep.files.sources import load_problem
 from mlpstep.tui.app import MlpstepApp
+from mlpstep.tui.widgets.panel import Panel
+from mlpstep.walk.text import text_of
 
 
 class Driver:
@@ -25,6 +28,16 @@ class Driver:
     def words(self):
         """The screen without its line breaks and frames."""
         return " ".join(self.text.replace("│", " ").split())
+
+    @property
+    def cut_off(self):
+        """The panels that have more to show than fits."""
+
+        def overflows(panel):
+            lines = [text_of(line).rstrip() for line in panel._painter(*panel.size).lines]
+            return any(lines[panel.size.height :]) or max(map(cell_len, lines)) > panel.size.width
+
+        return [panel.id for panel in self.app.screen.query(Panel) if overflows(panel)]
 
     async def press(self, keys):
         """Keys apart by spaces, `key*3` for repeats, and 'text to type. The pilot's own press is slow."""

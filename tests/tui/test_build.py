@@ -219,7 +219,7 @@ async def test_help_lists_every_key_once():
 
 
 @pytest.mark.parametrize("seed", range(4))
-async def test_random_keys_never_crash(seed):
+async def test_random_keys_never_crash_or_overflow_a_line(seed):
     keys = [command.keys.split()[0] for command in COMMANDS["Design"]] + [
         *"sSphn",
         "d",
@@ -233,4 +233,4 @@ async def test_random_keys_never_crash(seed):
     async with building(size=[(80, 24), (120, 40)][seed % 2]) as app:
         for _ in range(25):
             await app.press(" ".join(choose(keys) for _ in range(12)))
-            assert "rows right" in app.text
+            assert not app.cut_off

@@ -68,6 +68,7 @@ async def test_small_networks_are_whole_at_every_step(source, inputs, units, siz
             assert len(re.findall(r"[(\[][-.\de ]+[)\]]", diagram)) == units, diagram
             assert len(re.findall(r"x[₁-₉]", diagram)) == inputs
             assert "more" not in app.text
+            assert not app.cut_off
             await app.press("right")
 
 
@@ -206,7 +207,7 @@ async def test_users_text_stays_text():
     async with running(problem) as app:
         assert "[/b]?[2J漢字" in app.text
         assert "y 1 ?[/]" in app.text
-        assert {strip.cell_length for strip in app.strips} == {80}
+        assert not app.cut_off
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -222,5 +223,5 @@ async def test_random_keys_never_crash_or_overflow_a_line(seed):
     async with running(problem, choose([(80, 24), (100, 30)])) as app:
         for _ in range(12):
             await app.press(" ".join(choose(keys) for _ in range(10)))
-            assert {strip.cell_length for strip in app.strips} == {app.app.size.width}
+            assert not app.cut_off
             assert not re.search(r"\bnan\b|\binf\b", app.text)

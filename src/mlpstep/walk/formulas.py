@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mlpstep.core.functions import ACTIVATIONS, CROSS_ENTROPY
+from mlpstep.core.functions import ACTIVATIONS, CROSS_ENTROPY, Array
 from mlpstep.core.update import Update
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.expressions import (
@@ -22,7 +22,7 @@ from mlpstep.walk.expressions import (
     times,
 )
 from mlpstep.walk.notation import Notation, function_name
-from mlpstep.walk.quantities import RATE, Kind, Quantity, layer_values, target_total
+from mlpstep.walk.quantities import RATE, Kind, Quantity, layer_values, sample_gradients, target_total
 
 _SPELLED_OUT = 3  # a longer sum is written with Σ
 _EXTREME_Z = 12  # beyond this, ŷ has too few digits left to take the loss from
@@ -174,15 +174,16 @@ class Formulas:
             return []
         return [_total([y for _, y in self._outputs(like)], f"{g.SUM} y")]
 
-    def _batch_mean(self, terms: list[Expression], each: str) -> Expression:
-        if len(terms) == 1:
-            return terms[0]
-        return Quotient(Sum(tuple(terms), f"{g.SUM} {each} over the batch"), constant(len(terms)))
+    def _batch_mean(self, values: Array, term: Callable[[int], Expression], each: str) -> Expression:
+        if len(values) == 1:
+            return term(0)
+        total = Sum(LongTerms(values.tolist(), term), f"{g.SUM} {each} over the batch")
+        return Quotient(total, constant(len(values)))
 
     def _batch_loss(self, mean: Quantity) -> Expression:
-        samples = range(len(self._update.samples))
+        losses = (self._update.after if mean.after else self._update.before).losses
         return self._batch_mean(
-            [Quantity(Kind.LOSS, sample=sample, after=mean.after) for sample in samples], "L"
+            losses, lambda sample: Quantity(Kind.LOSS, sample=sample, after=mean.after), "L"
         )
 
     def _error(self, predicted: Expression, y: Quantity) -> Expression:
@@ -230,21 +231,25 @@ class Formulas:
 
     def _gradient(self, gradient: Quantity) -> Expression:
         _, layer, unit, source, _, _ = gradient
-        terms: list[list[Quantity]] = [
-            [Quantity(Kind.DELTA, layer, unit, sample=sample)]
-            + ([] if source is None else [Quantity(Kind.VALUE, layer - 1, source, sample=sample)])
-            for sample in range(len(self._update.samples))
-        ]
-        each = g.DOT.join(map(self._notation.symbol, terms[0]))
-        return self._batch_mean([times(*factors) for factors in terms], each)
+
+        def factors(sample: int) -> list[Quantity]:
+            delta = Quantity(Kind.DELTA, layer, unit, sample=sample)
+            return (
+                [delta] if source is None else [delta, Quantity(Kind.VALUE, layer - 1, source, sample=sample)]
+            )
+
+        pulls = sample_gradients(self._update, gradient) * (-1 if self._notation.downhill else 1)
+        each = g.DOT.join(map(self._notation.symbol, factors(0)))
+        return self._batch_mean(pulls, lambda sample: times(*factors(sample)), each)
 
     def _new_parameter(self, new: Quantity) -> Expression:
         old = new._replace(after=False)
         if new.source is None and not self._network.learns_bias(new.layer):
             return old
         gradient = old.as_kind(Kind.GRADIENT)
-        # The perceptron rule has no gradient to name, so its error and input stand in the update itself.
-        step = times(RATE, self._gradient(gradient) if self._notation.perceptron else gradient)
+        # The perceptron rule has no gradient to name, so one sample's error and input stand in the update.
+        direct = self._notation.perceptron and len(self._update.samples) == 1
+        step = times(RATE, self._gradient(gradient) if direct else gradient)
         return Sum((old, step)) if self._notation.downhill else minus(old, step)
 
 

@@ -171,6 +171,8 @@ def _precision(view: View, matrices: list[_Matrix]) -> Precision:
     ]
     step = range(view.step.first, view.step.last + 1)
     results = [entry for entry in entries if not entry.is_given and (view.order.index(entry) or 0) in step]
+    if view.batched:  # the samples behind a mean gradient are not on screen
+        results = [result for result in results if result.kind is not Kind.GRADIENT]
     return Precision(view, {result: view.formulas.of(result) for result in results})
 
 

@@ -103,7 +103,8 @@ class Notation:
             case Kind.DELTA:
                 return f"error{index}" if self.perceptron else g.DELTA + tag
             case Kind.GRADIENT:
-                return minus + derivative(self._spell(Kind.PARAMETER, layer, index, parameter))
+                name = self._spell(Kind.PARAMETER, layer, index, parameter)
+                return f"pull({name})" if self.perceptron else minus + derivative(name)
 
     def error_factor(self) -> tuple[float, str]:
         """What stands before ŷ − y in a squared loss's derivative, and how it is written."""

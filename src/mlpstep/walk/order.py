@@ -91,7 +91,8 @@ def _backward_stages(network: Architecture) -> list[_Stage]:
 def _closing_stages(network: Architecture, batch: int) -> list[_Stage]:
     if network.rule is Rule.NONE:
         return []
-    kinds = (Kind.PARAMETER,) if network.rule is Rule.PERCEPTRON else (Kind.GRADIENT, Kind.PARAMETER)
+    direct = network.rule is Rule.PERCEPTRON and batch == 1
+    kinds = (Kind.PARAMETER,) if direct else (Kind.GRADIENT, Kind.PARAMETER)
     updates = [
         _Stage(Phase.UPDATE, n, kinds, network.sizes[n], network.sizes[n - 1] + network.learns_bias(n))
         for n in range(network.depth, 0, -1)

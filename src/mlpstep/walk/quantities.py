@@ -67,6 +67,14 @@ def layer_values(update: Update, kind: Kind, layer: int, sample: int, after: boo
     return row
 
 
+def sample_gradients(update: Update, parameter: Quantity) -> Array:
+    """Each sample's own gradient for one weight or bias, with the kernel's signs."""
+    layers, source = update.before.layers, parameter.source
+    inputs = layers[parameter.layer - 2].a if parameter.layer > 1 else update.x
+    deltas: Array = layers[parameter.layer - 1].delta[:, parameter.unit]
+    return deltas if source is None else deltas * inputs[:, source]
+
+
 def target_total(update: Update, sample: int) -> float:
     """Σy, without the rounding noise of a sum such as 0.7 + 0.2 + 0.1."""
     return round(float(update.y[sample].sum()), 14)

@@ -8,7 +8,7 @@ import numpy as np
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.meaning.facts import out_of_reach, rough, row, unit_name, uphill, way
 from mlpstep.walk.overview import largest_change
-from mlpstep.walk.quantities import Kind, Quantity
+from mlpstep.walk.quantities import Kind, Quantity, sample_gradients
 from mlpstep.walk.view import View
 
 
@@ -28,11 +28,7 @@ def _why_unchanged(view: View, old: Quantity) -> str:
     delta = view.at(Kind.DELTA, old.layer, old.unit)
     if view.value(old.as_kind(Kind.GRADIENT)) == 0:
         if view.batched:
-            layers = view.update.before.layers
-            inputs = layers[old.layer - 2].a if old.layer > 1 else view.update.x
-            pulls = layers[old.layer - 1].delta[:, old.unit] * (
-                1 if old.source is None else inputs[:, old.source]
-            )
+            pulls = sample_gradients(view.update, old)
             return "The samples' pulls cancel out" if pulls.any() else "No sample of the batch pulls"
         if view.value(delta) == 0:
             return f"{view.notation.symbol(delta)} is 0"
@@ -45,6 +41,8 @@ def parameter(view: View, quantity: Quantity) -> str:
     old = quantity._replace(kind=Kind.PARAMETER, after=False)
     name, rise = view.notation.symbol(old), uphill(view, old.as_kind(Kind.GRADIENT))
     if quantity.kind is Kind.GRADIENT and rise:
+        if view.notation.perceptron:
+            return f"Each sample pulls on {name} by error times input; their mean pull is {way(-rise)}."
         basis = (
             "A bias acts on an input of 1" if old.source is None else "A weight's blame grows with its input"
         )
