@@ -119,7 +119,7 @@ def obey(behaviour):
     problem = behaviour.problem
     text = " ".join(hint.text for hint in hints(behaviour)).translate(DIGITS)
     blocks = blocks_of(problem)
-    if "Add one" in text or "side by side" in text:
+    if any(hint.needs_unit for hint in hints(behaviour)):
         return edited(problem, reshape.add_unit(1))
     if found := re.search(r"give h(.) the weights (.*) and the bias (\S+)\.", text):
         unit = "123₄₅₆".index(found[1])
@@ -149,6 +149,11 @@ def test_following_the_hints_wins(seed):
     assert (behaviour.wrong, hints(behaviour)) == ([], [])
 
 
+def test_a_hint_demands_a_sign_only_for_an_input_that_matters():
+    text = " ".join(hint.text for hint in hints(Behaviour(blank(parse_table("00001010"), 0, ""))))
+    assert re.findall(r"(x.) must count (\w+)", text) == [("x₁", "for"), ("x₃", "against")]
+
+
 def test_a_win_claims_a_minimum_only_where_it_is_known():
     one, parity = solution(parse_table("01101000")), solution(parse_table("01101001"))
     assert "cannot be done with fewer" in explain.after_a_win(Behaviour(one))
@@ -156,7 +161,7 @@ def test_a_win_claims_a_minimum_only_where_it_is_known():
     assert "other activations may" in explain.after_a_win(Behaviour(parity))
 
 
-@pytest.mark.parametrize("bits", ["0110", "01101001"])
+@pytest.mark.parametrize("bits", ["0001", "0110", "01101001"])
 def test_growing_and_shrinking_keeps_the_answers(bits):
     problem = solution(parse_table(bits))
     wider, deeper = edited(problem, reshape.add_unit(1)), edited(problem, reshape.add_layer())

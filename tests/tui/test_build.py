@@ -101,12 +101,31 @@ async def test_a_loaded_solution_earns_no_mark(home):
         assert "h₁ = step(x₁ + x₂ + x₃ − 0.5)" in app.text
         await app.press("escape")
         assert "3 of 8" in app.text
-        await app.press("H l ]")
-        assert "This solves it." in app.text
+        await app.press("H l")
+    async with building() as app:
+        await app.press("]")
+        assert "It began as a solution" in app.text
         assert not app.app.screen.keeper.solved
         await app.press(f"r {BY_COUNTING}")
         assert "Solved!" in app.text
-    assert [mark.name for mark in (home / "solved").iterdir()] == ["01101000"]
+    assert [mark.name for mark in (home / "solved").iterdir()] == ["01101000.toml"]
+
+
+async def test_a_win_outlives_a_fresh_start():
+    async with building() as app:
+        await app.press(f"{BY_COUNTING} s")
+        assert "Row 001" in app.text
+        await app.press("r")
+    async with building() as app:
+        assert "3 of 8" in app.text
+        await app.press("R")
+        assert "8 of 8" in app.text
+
+
+async def test_training_twins_says_so():
+    async with building() as app:
+        await app.press("x")
+        assert "stay twins" in app.text
 
 
 async def test_any_table_can_be_set_and_asked_about():

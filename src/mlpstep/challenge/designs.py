@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,9 @@ MAX_HIDDEN_LAYERS = 3
 MAX_LAYER_UNITS = 6
 MAX_HIDDEN_UNITS = 8
 MAX_WEIGHT = 1000
+
+FROM_SOLUTION = " (from a solution)"
+"""Ends the title of a design that grew from a loaded solution, so that its file says so too."""
 
 HIDDEN_ACTIVATIONS = ("step", "sigmoid", "tanh", "relu", "linear")
 OUTPUT_ACTIVATIONS = ("step", "sigmoid")
@@ -106,6 +110,18 @@ class Behaviour:
         self.layers = run_forward(self.network, problem.parameters, problem.x)
         self.answers = self.table(self.network.depth, 0)
         self.wrong = [row for row, bit in enumerate(self.target) if self.answers[row] != bit]
+
+    @property
+    def is_own_work(self) -> bool:
+        return not self.problem.title.endswith(FROM_SOLUTION)
+
+    @property
+    def has_twins(self) -> bool:
+        """Whether two hidden units have the same numbers in and out, which gradient descent never parts."""
+        return any(
+            len(np.unique(np.hstack([own.numbers, above.numbers[:, :-1].T]), axis=0)) < len(own.numbers)
+            for own, above in pairwise(blocks_of(self.problem))
+        )
 
     @property
     def hidden_units(self) -> int:

@@ -13,11 +13,14 @@ from mlpstep.core.logic import Table, bits_of, fewest_hidden, input_rows, separa
 from mlpstep.walk.notation import Notation
 from mlpstep.walk.numbers import format_number
 
+_PRACTICAL = 200  # the largest output weight that a hint will send a learner after
+
 
 class Hint(NamedTuple):
     text: str
     row: int | None = None
     """The row of the table that it is about."""
+    needs_unit: bool = False
 
 
 def hints(behaviour: Behaviour) -> list[Hint]:
@@ -42,12 +45,18 @@ class _Adviser:
     def hints(self) -> Iterator[Hint]:
         hidden, fewest = self.network.layers[:-1], fewest_hidden(self.target)
         plane = separator(self.behaviour.values(self.last), self.target)
-        if plane is not None:
+        if plane is not None and np.abs(plane).max() > _PRACTICAL:
+            yield Hint(
+                "Your hidden values differ so little between rows that the output would need huge weights. "
+                "Make them respond more strongly."
+            )
+        elif plane is not None:
             yield from self._output(plane)
         elif fewest and (all(layer.units == 1 for layer in hidden) or hidden[0][:2] == (1, "step")):
             yield Hint(
                 "One unit makes one straight cut, and no one cut parts this table's 1s from its 0s. "
-                "You need two hidden units side by side."
+                "You need hidden units side by side.",
+                needs_unit=True,
             )
         elif fewest and all(layer.activation == "linear" for layer in hidden):
             yield Hint(
@@ -81,14 +90,12 @@ class _Adviser:
             f"{move} {levers}.",
             row,
         )
-        for unit, (good, present) in enumerate(
-            zip(plane, self.behaviour.layers[-1].weights[0], strict=False)
-        ):
-            if abs(good) > 1e-9 and good * present <= 0:
-                sign, role = ("positive", "for") if good > 0 else ("negative", "against")
-                yield Hint(
-                    f"One way: let {self.name(self.last, unit)} count {role} firing, with a {sign} weight."
-                )
+        points = self.behaviour.values(self.last)
+        for unit, present in enumerate(self.behaviour.layers[-1].weights[0]):
+            # If no plane can ignore a unit, all planes give its weight the same sign.
+            if plane[unit] * present <= 0 and separator(np.delete(points, unit, axis=1), self.target) is None:
+                sign, role = ("positive", "for") if plane[unit] > 0 else ("negative", "against")
+                yield Hint(f"{self.name(self.last, unit)} must count {role} firing: give it a {sign} weight.")
 
     def _faults(self) -> Iterator[Hint]:
         """What is wrong with the hidden units, without saying what they should be."""
@@ -141,7 +148,7 @@ class _Adviser:
         if change is None:
             free = [n for n in spare if present[n] not in planned or present.index(present[n]) < n]
             if len(present) < len(planned):
-                yield Hint(f"This table needs {len(planned)} hidden step units. Add one.")
+                yield Hint(f"This table needs {len(planned)} hidden step units.", needs_unit=True)
                 return
             change = free[0], next(table for table in planned if table not in present)
         name, unit = self.name(1, change[0]), units[change[1]]

@@ -23,11 +23,11 @@ def nudged(value: float, by: float) -> float:
     return float(Decimal(repr(value)) + Decimal(repr(by)))
 
 
-def _reshape(change: Callable[[list[Block]], None]) -> Edit:
+def _reshape(change: Callable[[list[Block]], None], title: str | None = None) -> Edit:
     def edit(state: State) -> State:
         blocks = blocks_of(state.as_problem())
         change(blocks)
-        problem = design(blocks, target_of(state.problem), state.problem.title)
+        problem = design(blocks, target_of(state.problem), state.problem.title if title is None else title)
         return State(problem, problem.parameters)
 
     return edit
@@ -37,7 +37,7 @@ def replace_network(other: Problem) -> Edit:
     def change(blocks: list[Block]) -> None:
         blocks[:] = blocks_of(other)
 
-    return _reshape(change)
+    return _reshape(change, other.title)
 
 
 def _copies(units: int) -> Block:
@@ -77,10 +77,12 @@ def add_layer() -> Edit:
 
 
 def _drop_layer(blocks: list[Block], layer: int) -> None:
-    sources = blocks.pop(layer - 1).numbers.shape[1] - 1
+    dropped = blocks.pop(layer - 1).numbers
     above = blocks[layer - 1]
-    if above.numbers.shape[1] != sources + 1:  # its weights were for other inputs
-        blocks[layer - 1] = above._replace(numbers=np.zeros((len(above.numbers), sources + 1)))
+    if np.array_equal(above.numbers, _copies(len(dropped)).numbers):  # it only passed the values on
+        blocks[layer - 1] = above._replace(numbers=dropped)
+    elif above.numbers.shape[1] != dropped.shape[1]:  # its weights were for other inputs
+        blocks[layer - 1] = above._replace(numbers=np.zeros((len(above.numbers), dropped.shape[1])))
 
 
 def remove_layer(layer: int) -> Edit:

@@ -1,4 +1,4 @@
-"""Designs and solved marks on disk: one small file each, so that two running copies seldom meet."""
+"""Designs and wins on disk: one small file each, so that two running copies seldom meet."""
 
 import os
 from contextlib import suppress
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from mlpstep.challenge.designs import as_design
+from mlpstep.challenge.designs import as_design, target_of
 from mlpstep.challenge.ladder import Challenge
 from mlpstep.core.errors import InputError
 from mlpstep.core.logic import Table, bits_of, parse_table
@@ -52,22 +52,28 @@ class Store:
         """Raises InputError if it cannot."""
         if key in self._untouchable:
             raise InputError("", "a file that cannot be read is in its place", "")
-        with suppress(OSError):  # the save below reports it
-            self._designs.mkdir(parents=True, exist_ok=True)
-        save_problem(design, self._path(key), overwrite=True)
+        _write(design, self._path(key))
 
     def solved(self) -> set[Table]:
         tables = set()
         with suppress(OSError):
-            for mark in self._solved.iterdir():
+            for win in self._solved.glob("*.toml"):
                 with suppress(InputError):
-                    tables.add(parse_table(mark.name))
+                    tables.add(parse_table(win.stem))
         return tables
 
-    def mark_solved(self, table: Table) -> None:
-        """A mark is an empty file, which no crash or second writer can leave half made."""
-        try:
-            self._solved.mkdir(parents=True, exist_ok=True)
-            (self._solved / bits_of(table)).touch()
-        except OSError as error:
-            raise InputError(str(self._solved), f"cannot save ({error.strerror})", "") from None
+    def save_win(self, design: Problem) -> None:
+        """The file is the solved mark, and outlives any fresh start."""
+        _write(design, self._solved / f"{bits_of(target_of(design))}.toml")
+
+    def load_win(self, table: Table) -> Problem:
+        design = as_design(load_problem(str(self._solved / f"{bits_of(table)}.toml")))
+        if target_of(design) != table:
+            raise InputError("", "the file of your win is for another table", "Solve this one again.")
+        return design
+
+
+def _write(design: Problem, path: Path) -> None:
+    with suppress(OSError):  # the save reports it
+        path.parent.mkdir(parents=True, exist_ok=True)
+    save_problem(design, path, overwrite=True)

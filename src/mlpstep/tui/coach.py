@@ -4,14 +4,14 @@ import textwrap
 from typing import TYPE_CHECKING
 
 from mlpstep.challenge import explain
-from mlpstep.challenge.designs import Behaviour, solution
+from mlpstep.challenge.designs import FROM_SOLUTION, Behaviour, solution
 from mlpstep.challenge.hints import hints
 from mlpstep.challenge.reshape import replace_network
 from mlpstep.core.logic import bits_of, input_rows
 from mlpstep.core.network import Problem
 from mlpstep.tui.panels.frame import indented
 from mlpstep.tui.widgets.panel import Picture
-from mlpstep.walk.edits import Edit
+from mlpstep.walk import glyphs as g
 from mlpstep.walk.equations import equations
 from mlpstep.walk.quantities import Kind
 from mlpstep.walk.text import Line, Role, dim, plain, side_by_side
@@ -31,14 +31,7 @@ class Coach:
         self._given: list[str] = []
         self._about: Behaviour | None = None
         """The design that the hint on screen was for."""
-        self._restarts: dict[Edit, bool] = {}
-        """Edits that replace the whole design, and whether with a solution."""
-
-    @property
-    def gave_solution(self) -> bool:
-        """Whether the design grew from a loaded solution, with no fresh start since."""
-        changes = reversed(self._screen.walk.history.changes) if self._restarts else ()
-        return next((self._restarts[each.edit] for each in changes if each.edit in self._restarts), False)
+        self._seen_win: Behaviour | None = None
 
     def forget(self) -> None:
         self._given, self._about = [], None
@@ -46,7 +39,10 @@ class Coach:
     def hint(self) -> None:
         """The first that has not been given; when all have, the one given longest ago."""
         screen = self._screen
-        offers = hints(screen.behaviour)
+        offers = [
+            each._replace(text=each.text + " Press a to add one." * each.needs_unit)
+            for each in hints(screen.behaviour)
+        ]
         if not offers:
             screen.tell("There is nothing to hint at: every row is right.")
             return
@@ -58,8 +54,8 @@ class Coach:
         if hint.row is not None:
             screen.row = hint.row
 
-    def dismiss_hint(self) -> None:
-        self._about = None
+    def make_way(self) -> None:
+        self._about, self._seen_win = None, self._screen.behaviour
 
     def one_perceptron(self) -> None:
         from mlpstep.tui.screens.note import Note
@@ -74,17 +70,15 @@ class Coach:
 
         def answered(key: str | None) -> None:
             if key == "l":
-                self.restart(solution(target), is_solution=True)
+                self.restart(solution(target, screen.challenge.name + FROM_SOLUTION))
                 screen.tell("The solution is loaded. Press u for your own design.")
                 screen.redraw()
 
         hint = "l load it in place of your design   any other key closes this"
         screen.app.push_screen(Note("One solution", explain.worked_solution(target), hint), answered)
 
-    def restart(self, design: Problem, *, is_solution: bool = False) -> None:
-        edit = replace_network(design)
-        self._restarts[edit] = is_solution
-        self._screen.edit(edit)
+    def restart(self, design: Problem) -> None:
+        self._screen.edit(replace_network(design))
         self.forget()
 
     def paint(self, width: int, height: int) -> Picture:
@@ -96,19 +90,30 @@ class Coach:
         behaviour, view, selected = screen.behaviour, screen.view, screen.selected
         if screen.editor.error:
             return _labelled("Not set:", Role.BAD, screen.editor.error, width)
-        if not behaviour.wrong:
+        if not behaviour.wrong and self._seen_win is not behaviour:
+            if not behaviour.is_own_work:
+                return _labelled(
+                    "Right.",
+                    Role.GOOD,
+                    "It began as a solution: press r to earn the mark from scratch.",
+                    width,
+                )
+            if behaviour.target not in screen.keeper.solved:
+                return _labelled(
+                    "Right.", Role.GOOD, "The network already does this. Press t to set another table.", width
+                )
             onward = " Press n for another." if screen.challenge.task else ""
-            label = "This solves it." if self.gave_solution else "Solved!"
-            return _labelled(label, Role.GOOD, explain.after_a_win(behaviour) + onward, width)
+            return _labelled("Solved!", Role.GOOD, explain.after_a_win(behaviour) + onward, width)
         if self._about is behaviour:
             return _labelled("Hint:", Role.KEY, self._given[-1], width)
         if self._about:  # it stays while the learner acts on it
             return _labelled("Last hint:", Role.DIM, self._given[-1], width, Role.DIM)
         if not behaviour.problem.parameters.any():
-            task = "Move over the weights and nudge them, or press enter to type, until the two last columns"
-            return [
-                [plain(line)] for line in textwrap.wrap(f"{task} of the table agree. h gives a hint.", width)
-            ]
+            task = (
+                f"Nudge the weights, or press enter to type, until {g.Y_HAT} matches y on every row. "
+                f"A step fires at z {g.AT_LEAST} 0, so with all zeros every unit is on."
+            )
+            return [[plain(line)] for line in textwrap.wrap(task, width)]
         row = [dim(f"Row {bits_of(input_rows(view.network.inputs)[screen.row])}")]
         results = [view.at(kind, selected.layer, selected.unit) for kind in (Kind.Z, Kind.VALUE)]
         lines = equations(view, results, width - 9, height)

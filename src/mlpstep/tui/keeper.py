@@ -10,6 +10,7 @@ from mlpstep.challenge.designs import Behaviour, target_of
 from mlpstep.challenge.ladder import Challenge
 from mlpstep.challenge.store import Store
 from mlpstep.core.errors import InputError
+from mlpstep.core.logic import Table
 from mlpstep.core.network import Problem
 
 if TYPE_CHECKING:
@@ -38,11 +39,17 @@ class Keeper:
         self._screen.tell(trouble)
         return design
 
-    def keep(self, challenge: Challenge, behaviour: Behaviour, *, earned: bool) -> None:
+    def load_win(self, table: Table) -> Problem:
+        self.flush()
+        return self._store.load_win(table)
+
+    def keep(self, challenge: Challenge, before: Behaviour, behaviour: Behaviour) -> None:
         self._waiting[challenge.key] = partial(self._store.save, challenge.key, behaviour.problem)
-        if earned and not behaviour.wrong and behaviour.target not in self.solved:
+        # Toggling the target to match the network, or loading a solution, is not solving.
+        earned = behaviour.target == before.target and (before.wrong or behaviour.target in self.solved)
+        if earned and behaviour.is_own_work and not behaviour.wrong:
             self.solved.add(behaviour.target)
-            self._waiting[behaviour.target] = partial(self._store.mark_solved, behaviour.target)
+            self._waiting[behaviour.target] = partial(self._store.save_win, behaviour.problem)
         if not self._busy:
             self._busy = True
             self._screen.run_worker(self._work())

@@ -111,6 +111,8 @@ def _bottom_row(view: View, focus: Focus, digits: int, canvas: Canvas) -> None:
         text = parameter_label(view, focus, bias, digits, 15)
         canvas.text(len(name), y, text, sign_role(view.value(bias)) if active else Role.DIM)
     x = canvas.width - _KEY_WIDTH
+    if not canvas.is_free(x - 2, y, _KEY_WIDTH):
+        return
     for sign, role in (("+", Role.POSITIVE), (g.MINUS, Role.NEGATIVE)):
         canvas.text(x, y, sign, role)
         canvas.line((x + 1, y), (x + 4, y), role, thick=False, dashed=sign != "+", front=True)

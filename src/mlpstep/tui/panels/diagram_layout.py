@@ -8,7 +8,7 @@ from mlpstep.walk.text import window
 
 _ROOMY_GAP = 11  # holds "old→new"
 _LABELLED_GAP = 16  # holds it and the edges too
-_LEAST_GAP = 8
+_LEAST_GAP = 7
 _SQUEEZED_GAP = 5
 _WIDEST_GAP = 34
 _WIDEST_PITCH = 8

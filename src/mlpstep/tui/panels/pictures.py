@@ -20,7 +20,7 @@ from mlpstep.walk.quantities import Quantity
 from mlpstep.walk.text import Line, Role, Span, dim, plain, side_by_side, window
 
 _LEAST_HEIGHT = 8
-_KEY = f"{g.POINTS[1]} y=1 {g.POINTS[0]} y=0"
+_KEY = f"{g.POINTS[1]}1 {g.POINTS[0]}0"
 
 LEGEND: list[Line] = [
     [
@@ -46,7 +46,7 @@ def pictures_panel(
     pages: list[tuple[str, Callable[[int, int], list[Line]]]] = [("Planes", drawer.planes)]
     if behaviour.network.inputs == 3:
         pages = [
-            ("The cube's faces", drawer.faces),
+            ("Cube faces", drawer.faces),
             ("Along s", drawer.along_s),
             ("Hidden plane", drawer.hidden),
         ]
@@ -54,7 +54,7 @@ def pictures_panel(
     lines: list[Line] = []
     for place in range(count):
         title, draw = pages[(page + place) % len(pages)]
-        note = "p next" if count < len(pages) and place == count - 1 else _KEY
+        note = _KEY + "  p next" * (count < len(pages) and place == count - 1)
         lines += titled(title, Picture(draw(width - 1, height // count - 1)), width, note).lines
         lines += [[]] * (-len(lines) % (height // count))
     return Picture(lines)
@@ -179,4 +179,5 @@ class _Drawer:
             text, role = self._point([n for n, row in enumerate(self.rows) if sum(row) == count])
             marks += [(text, role), plain(" " * (step - len(text)))]
         axis = " s".ljust(5 + step // 2) + "".join(str(count).ljust(step) for count in range(4))
-        return [*lines, marks, [dim(axis)], [dim(f" s = {total}")]]
+        more = f"  ({len(bars) - len(lines)} more)" if len(lines) < len(bars) else ""
+        return [*lines, marks, [dim(axis)], [dim(f" s = {total}{more}")]]

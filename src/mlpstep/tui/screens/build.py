@@ -18,7 +18,7 @@ from mlpstep.tui.panels.diagram_focus import focus_on
 from mlpstep.tui.panels.pictures import LEGEND, pictures_panel
 from mlpstep.tui.panels.samples import SampleRow
 from mlpstep.tui.panels.truth_table import table_panel, table_width
-from mlpstep.tui.panels.units import units_panel
+from mlpstep.tui.panels.units import units_panel, units_width
 from mlpstep.tui.screens.workspace import Workspace
 from mlpstep.tui.widgets.panel import Picture
 from mlpstep.walk import edits
@@ -83,9 +83,7 @@ class BuildScreen(Workspace):
             before, self._seen, self.behaviour = self.behaviour, state, Behaviour(state.as_problem())
             if self.behaviour.network != before.network:
                 self.editor.sheet = Sheet(state.problem, self.selected, parameters_only=True)
-            # Toggling the target to match the network, or loading a solution, is not solving.
-            earned = self.behaviour.target == before.target and not self.coach.gave_solution
-            self.keeper.keep(self.challenge, self.behaviour, earned=earned)
+            self.keeper.keep(self.challenge, before, self.behaviour)
         on_row = state._replace(sample=self.row)
         update = on_row.compute()
         self.view = View(
@@ -97,7 +95,7 @@ class BuildScreen(Workspace):
         top = max(len(self.behaviour.target) + 2, min(16, (height - 2 - message) * 10 // 21))
         low, side = height - 2 - top - message, max(34, width * 2 // 5)
         table = min(max(side, table_width(self.behaviour)), width - 24)
-        side = max(side, min(width - 58, 80))
+        side = min(max(side, min(width - 58, 80)), width - units_width(self.behaviour))
         return {
             "header": Region(0, 0, width, 2),
             "diagram": Region(0, 2, width - table, top),
@@ -151,10 +149,11 @@ class BuildScreen(Workspace):
         _, layer, unit, *_ = self.selected
         if layer == self.behaviour.network.depth:
             self.tell("The output must stay. Move to a hidden unit first.")
-        else:
-            self._reshape(
-                reshape.remove_layer(layer) if whole_layer else reshape.remove_unit(layer, unit), layer, unit
-            )
+            return
+        self._reshape(
+            reshape.remove_layer(layer) if whole_layer else reshape.remove_unit(layer, unit), layer, unit
+        )
+        self.tell("Removed, along with the weights that read from it. Press u to undo.")
 
     def change_activation(self) -> None:
         self.edit(reshape.next_activation(self.selected.layer))
@@ -163,9 +162,16 @@ class BuildScreen(Workspace):
         self.coach.restart(self.challenge.start)
         self.tell("The design is as it began. Press u to undo.")
 
+    def restore_win(self) -> None:
+        try:
+            self.coach.restart(self.keeper.load_win(self.behaviour.target))
+            self.tell("This is your last winning design. Press u to undo.")
+        except InputError as error:
+            self.tell(f"It cannot be brought back: {error.cause}.")
+
     def select_row(self, row: int) -> None:
         self.row = row % len(self.behaviour.target)
-        self.coach.dismiss_hint()  # to make room for this row's working
+        self.coach.make_way()  # to make room for this row's working
 
     def toggle_target(self) -> None:
         self.edit(edits.next_label(self.row))
@@ -208,6 +214,9 @@ class BuildScreen(Workspace):
             self.app.go_to(step.NAME)
             if train:
                 step.player.play_epochs()
+                if self.behaviour.has_twins:
+                    step.tell("Two hidden units are identical: they get the same updates, and stay twins.")
+                step.redraw()
 
         step.documents.after_saving("opening this design there", send)
 

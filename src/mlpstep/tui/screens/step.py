@@ -179,6 +179,6 @@ class StepScreen(Workspace):
 
     def reset(self) -> None:
         if self.walk.reset():
-            self.tell("Training is reset. Press r again to drop your starting edits too, or u to undo.")
+            self.tell("Training is reset. r again drops your starting edits too; u undoes.")
         else:
             self.tell("Reset to the problem as it was opened. Press u to undo.")
