@@ -19,7 +19,7 @@ NO_GRADIENT = (
 
 def _response(view: View, cause: str) -> str:
     """What a derivative means, with the sign that is shown."""
-    return f"how fast the loss {'falls' if view.notation.downhill else 'rises'} as {cause} rises"
+    return f"{'minus ' * view.notation.downhill}the loss's rate of change with {cause}"
 
 
 def blame(view: View, quantity: Quantity) -> str:
