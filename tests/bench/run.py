@@ -44,7 +44,7 @@ def first_frame(command, last_word):
         return (terminal.last_output - terminal.started) * 1000
 
 
-def session(command, keys, setup="", size=(80, 24)):
+def time_keys(command, keys, setup="", size=(80, 24)):
     """The app and the floor take keys in turns, so that a busy moment hits both alike."""
     with (
         tempfile.TemporaryDirectory() as home,
@@ -106,7 +106,7 @@ def stepping(large):
     headings = ("ms", "ratio", "worst", "bytes", "worst", "MB", "ratio", "idle")
     print(f"\n{'A key':<28}" + "".join(f"{heading:>8}" for heading in headings))
     for name, case in cases.items():
-        print(f"{name:<28}{session(*case)}")
+        print(f"{name:<28}{time_keys(*case)}")
 
 
 def headless(large):

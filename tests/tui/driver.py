@@ -47,7 +47,7 @@ class Driver:
                 character = key if len(key) == 1 else " " if key == "space" else None
                 self.app.post_message(events.Key(_character_to_key(key) if len(key) == 1 else key, character))
         await self.pilot.pause(0)
-        await self.until(lambda: not self.app.waiting_keys)
+        await self.until(lambda: not self.app.waiting_keys or self.app.return_code is not None)
         await self.pilot.pause()
 
     async def click(self, text):

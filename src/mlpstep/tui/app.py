@@ -74,4 +74,5 @@ class MlpstepApp(App[None], inherit_bindings=False):
                 done = asyncio.Event()
                 if node.call_later(done.set):
                     with suppress(TimeoutError):
-                        await asyncio.wait_for(done.wait(), _PATIENCE)
+                        async with asyncio.timeout(_PATIENCE):
+                            await done.wait()
