@@ -3,7 +3,16 @@
 from mlpstep.challenge.designs import Behaviour, solution
 from mlpstep.challenge.words import describe
 from mlpstep.core.errors import count
-from mlpstep.core.logic import Table, bits_of, contradiction, fewest_hidden, input_rows, inputs_of, solve
+from mlpstep.core.logic import (
+    Table,
+    bits_of,
+    contradiction,
+    fewest_hidden,
+    input_rows,
+    inputs_of,
+    row_sum,
+    solve,
+)
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.notation import Notation
 from mlpstep.walk.text import Line, Role, dim, plain
@@ -53,8 +62,9 @@ def one_perceptron(table: Table) -> list[Line]:
             [],
         ]
         for row, bit in zip(rows, table, strict=True):
-            z = sum(map(int.__mul__, unit.weights, row)) + unit.bias
-            lines.append([dim(f"  row {bits_of(row)}"), plain(f"   z = {z:4g}   {g.Y_HAT} = {bit}")])
+            lines.append(
+                [dim(f"  row {bits_of(row)}"), plain(f"   z = {unit.z(row):4g}   {g.Y_HAT} = {bit}")]
+            )
         return lines
 
     general = " + ".join(f"w{name[1:]}{name}" for name in names)
@@ -62,7 +72,7 @@ def one_perceptron(table: Table) -> list[Line]:
         [("No.", Role.BAD), plain(f" One unit fires when {general} + b {g.AT_LEAST} 0. Look at four rows:")]
     ]
     for pair, bit, relation in zip(clash, (1, 0), (f"{g.AT_LEAST} 0", "< 0"), strict=True):
-        total = _side(tuple(map(int.__add__, rows[pair[0]], rows[pair[1]])), 2)
+        total = _side(row_sum(rows[pair[0]], rows[pair[1]]), 2)
         lines.append([])
         lines += [
             [dim(f"  row {bits_of(rows[n])} wants {bit}, so "), plain(f"{_side(rows[n], 1):>24} {relation}")]

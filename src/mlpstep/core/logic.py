@@ -20,8 +20,11 @@ class Unit(NamedTuple):
     weights: tuple[int, ...]
     bias: float
 
+    def z(self, row: tuple[int, ...]) -> float:
+        return sum(weight * x for weight, x in zip(self.weights, row, strict=True)) + self.bias
+
     def table(self, rows: Iterable[tuple[int, ...]]) -> Table:
-        return tuple(int(sum(map(int.__mul__, self.weights, row)) + self.bias >= 0) for row in rows)
+        return tuple(int(self.z(row) >= 0) for row in rows)
 
 
 def parse_table(bits: str) -> Table:
@@ -70,13 +73,17 @@ def single_units(inputs: int) -> dict[Table, Unit]:
     return tables
 
 
+def row_sum(first: tuple[int, ...], second: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(a + b for a, b in zip(first, second, strict=True))
+
+
 def contradiction(table: Table) -> tuple[tuple[int, int], tuple[int, int]] | None:
     """Two rows that want 1 and two that want 0, whose inputs have the same sum: no one unit can do that."""
     rows = input_rows(inputs_of(table))
 
     def pairs(wanted: int) -> dict[tuple[int, ...], tuple[int, int]]:
         numbers = [number for number, bit in enumerate(table) if bit == wanted]
-        return {tuple(map(int.__add__, rows[a], rows[b])): (a, b) for a, b in combinations(numbers, 2)}
+        return {row_sum(rows[a], rows[b]): (a, b) for a, b in combinations(numbers, 2)}
 
     ones, zeros = pairs(1), pairs(0)
     shared = min(ones.keys() & zeros.keys(), key=lambda total: (sum(total), total[::-1]), default=None)

@@ -42,9 +42,7 @@ class Walk:
     def prediction_view(self) -> View:
         """The whole forward pass of the sample in view, wherever the cursor is."""
         view = self.view
-        if view.update.diverged:
-            return view
-        return self._view(view.order.start(Phase.FORWARD, view.step.sample), Zoom.PHASE)
+        return View.of_forward_pass(self.state, view.update, view.step.sample, self.digits)
 
     def _view(self, index: int, zoom: Zoom) -> View:
         return View(self.state, self.history.update(self.state), index, zoom, self.digits)

@@ -10,7 +10,7 @@ from mlpstep.walk.formulas import Formulas
 from mlpstep.walk.notation import Notation
 from mlpstep.walk.numbers import format_number
 from mlpstep.walk.order import Order, Phase, Zoom, order_for
-from mlpstep.walk.quantities import Kind, Quantity, value_of
+from mlpstep.walk.quantities import Kind, Quantity, layer_values, value_of
 from mlpstep.walk.state import EPOCHS_TO_PLOT, Series, State
 
 
@@ -33,6 +33,12 @@ class View:
         self.step = self.order.step(min(index, self.order.length - 1), zoom)
         self.notation = Notation(self.problem)
         self.formulas = Formulas(update, self.notation)
+
+    @classmethod
+    def of_forward_pass(cls, state: State, update: Update, sample: int, digits: int) -> "View":
+        """One sample of the batch with its whole forward pass worked out, unless that overflows."""
+        phase = Phase.INPUT if update.diverged else Phase.FORWARD
+        return cls(state, update, order_of(update).start(phase, sample), Zoom.PHASE, digits)
 
     @property
     def sample(self) -> int:
@@ -83,16 +89,23 @@ class View:
                 return None
         return self.value(quantity)
 
+    @property
+    def prediction(self) -> Array | None:
+        """The network's answer for the sample in view, once it has been worked out."""
+        depth, outputs = self.network.depth, self.network.output.units
+        if self.shown(self.at(Kind.VALUE, depth, outputs - 1)) is None:
+            return None
+        return layer_values(self.update, Kind.VALUE, depth, self.step.sample, self.checking)
+
     def predictions(self, samples: range) -> list[Array | None]:
-        """The network's answer for other samples, and for this one once it has been worked out."""
+        """Its answers for a run of samples, with the weights on screen."""
         if self.update.diverged:
             return [None] * len(samples)
-        network = self.network
-        known = self.shown(self.at(Kind.VALUE, network.depth, network.output.units - 1)) is not None
         record = self.update.after if self.checking else self.update.before
-        rows = predict(network, record.parameters, self.problem.x[samples.start : samples.stop])
+        rows = predict(self.network, record.parameters, self.problem.x[samples.start : samples.stop])
         return [
-            row if known or sample != self.sample else None for sample, row in zip(samples, rows, strict=True)
+            self.prediction if sample == self.sample else row
+            for sample, row in zip(samples, rows, strict=True)
         ]
 
     def curve(self) -> Curve:

@@ -62,7 +62,7 @@ def _image(view: View, width: int, height: int, cursor: int | None) -> Picture:
         for line, spans in zip(lines[top:], _pixel(value, wide, tall, number == cursor), strict=False):
             line += spans
         spots.append(Spot(Region(left + 1, top, wide, tall), Pixel(number)))
-    (prediction,) = view.predictions(range(view.sample, view.sample + 1))
+    prediction = view.prediction
     foot = _label_and_answer(view, y, prediction, width, height - len(lines))
     return Picture(indented(lines + [[]] * (len(lines) + 3 < height) + foot), tuple(spots))
 
@@ -135,7 +135,7 @@ def _listing(view: View, width: int, height: int) -> list[Line]:
     """The inputs, the targets and the network's answers: down the panel, or across it if they are many."""
     problem, depth = view.problem, view.network.depth
     x, y = problem.x[view.sample], problem.y[view.sample]
-    (prediction,) = view.predictions(range(view.sample, view.sample + 1))
+    prediction = view.prediction
     down = len(x) + 2 * len(y) + 2 <= height
     if not down and are_labels(y):
         return indented(_label_and_answer(view, y, prediction, width, height))

@@ -23,10 +23,9 @@ from mlpstep.tui.screens.workspace import Workspace
 from mlpstep.tui.widgets.panel import Picture
 from mlpstep.walk import edits
 from mlpstep.walk.cursor import Walk
-from mlpstep.walk.order import Phase, Zoom
 from mlpstep.walk.quantities import Kind, Quantity
 from mlpstep.walk.sheet import Sheet
-from mlpstep.walk.view import View, order_of
+from mlpstep.walk.view import View
 
 _FIRST_WEIGHT = Quantity(Kind.PARAMETER, 1, 0, 0)
 
@@ -74,21 +73,21 @@ class BuildScreen(Workspace):
         self.challenge, self.walk, self.row, self._page = challenge, self._walks[challenge.key], 0, 0
         self._seen = self.walk.state
         self.behaviour = Behaviour(self._seen.as_problem())
-        self.editor.sheet = Sheet(self._seen.problem, _FIRST_WEIGHT, parameters_only=True)
+        self._lay_out_sheet(_FIRST_WEIGHT)
         self.coach.forget()
+
+    def _lay_out_sheet(self, cursor: Quantity) -> None:
+        self.editor.sheet = Sheet(self.walk.state.problem, cursor, parameters_only=True)
 
     def look(self) -> None:
         state = self.walk.state
         if state is not self._seen:
             before, self._seen, self.behaviour = self.behaviour, state, Behaviour(state.as_problem())
             if self.behaviour.network != before.network:
-                self.editor.sheet = Sheet(state.problem, self.selected, parameters_only=True)
+                self._lay_out_sheet(self.selected)
             self.keeper.keep(self.challenge, before, self.behaviour)
         on_row = state._replace(sample=self.row)
-        update = on_row.compute()
-        self.view = View(
-            on_row, update, order_of(update).start(Phase.FORWARD, 0), Zoom.PHASE, self.walk.digits
-        )
+        self.view = View.of_forward_pass(on_row, on_row.compute(), 0, self.walk.digits)
 
     def regions(self, width: int, height: int) -> dict[str, Region]:
         message = 2 if height < 30 else 4
@@ -133,9 +132,7 @@ class BuildScreen(Workspace):
     def _reshape(self, edit: edits.Edit, layer: int, unit: int) -> None:
         """Then move the cursor to the unit that it concerns."""
         if self.edit(edit):
-            self.editor.sheet = Sheet(
-                self.walk.state.problem, Quantity(Kind.PARAMETER, layer, unit, 0), parameters_only=True
-            )
+            self._lay_out_sheet(Quantity(Kind.PARAMETER, layer, unit, 0))
 
     def add_unit(self) -> None:
         network = self.behaviour.network
