@@ -23,6 +23,13 @@ def test_format(value, text):
     assert format_number(value) == text
 
 
+@pytest.mark.parametrize(
+    ("value", "width", "text"), [(-0.9503, 4, "-.95"), (0.996, 4, ".996"), (-0.999, 4, "-1.0")]
+)
+def test_a_number_just_short_of_one_keeps_its_digits(value, width, text):
+    assert compact_number(value, width) == text
+
+
 def test_nothing_but_zero_shows_as_zero_and_every_text_is_a_rounding():
     random = np.random.RandomState(0)
     values = random.choice([-1, 1], 3000) * 10 ** np.concatenate(

@@ -56,6 +56,8 @@ def compact_number(value: float, width: int, *, signed: bool = False, significan
         if len(text) <= room:
             if abs(float(text) - size) <= size * 1e-15:
                 return sign + _trimmed(text)
+            if float(text) == 1 > round(size, room - 1):
+                break  # .95 says more than 1.0
             if len(text.replace(".", "").lstrip("0")) >= (significant if size < 1 else 1):
                 return sign + text
             break
