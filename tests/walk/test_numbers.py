@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from mlpstep.core.errors import InputError
-from mlpstep.walk.numbers import compact_number, format_number, parse_number
+from mlpstep.walk.numbers import compact_number, format_number
+from mlpstep.walk.typed import parse_number
 
 
 @pytest.mark.parametrize(

@@ -74,13 +74,27 @@ def _solve_parser() -> argparse.ArgumentParser:
     return parser
 
 
-_COMMANDS = {"list": _list_parser, "trace": _trace_parser, "solve": _solve_parser}
+def _check_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mlpstep check",
+        description="mark numbers worked by hand, and name the mistake",
+        epilog="Names are like z_h1, h1, o1, loss, delta_o1, grad_w_x1_h2, new_w_x1_h2, new_b_h1 and "
+        "loss_after, or the screen's symbols: yhat, new_v1, new_c. All are of the first update.",
+    )
+    parser.add_argument("source", metavar="SOURCE", help=_SOURCE_HELP)
+    parser.add_argument("answers", metavar="NAME=VALUE", nargs="+", help="such as h1=0.6225")
+    parser.add_argument("--json", action="store_true", help="print the marks as JSON")
+    parser.set_defaults(module="check")
+    return parser
+
+
+_COMMANDS = {"list": _list_parser, "trace": _trace_parser, "solve": _solve_parser, "check": _check_parser}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     parser = _COMMANDS[words.pop(0)]() if words and words[0] in _COMMANDS else _app_parser()
-    arguments, extra = parser.parse_known_args(words)
+    arguments, extra = parser.parse_known_intermixed_args(words)
     if extra and arguments.module == "app" and not (words[0].startswith("-") or extra[0].startswith("-")):
         parser.error(printable(f"{quoted(words[0])} is not a command. {suggest(words[0], _COMMANDS)}"))
     elif extra:

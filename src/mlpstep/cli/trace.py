@@ -1,13 +1,12 @@
 """`mlpstep trace`: the working of the first updates, as text or JSON."""
 
-import io
 import json
-import shutil
 import sys
 from argparse import Namespace
 
 import numpy as np
 
+from mlpstep.cli.output import page_width, use_utf8
 from mlpstep.core.errors import printable
 from mlpstep.core.functions import Array
 from mlpstep.core.network import Problem, Rule
@@ -26,8 +25,7 @@ _INDENT = "  "
 
 def run(arguments: Namespace) -> int:
     problem = load_problem(arguments.source)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows would have no δ
+    use_utf8()
     print('{"updates": [' if arguments.json else _heading(problem, arguments.source))
     state, diverged = State(problem, problem.parameters), False
     while state.updates < arguments.updates and not (diverged := (update := state.compute()).diverged):
@@ -57,7 +55,7 @@ def _heading(problem: Problem, source: str) -> str:
 
 
 def _print_update(state: State, update: Update, zoom: Zoom, digits: int) -> None:
-    width = max(60, shutil.get_terminal_size().columns) - len(_INDENT)
+    width = page_width() - len(_INDENT)
     view = View(state, update, 0, zoom, digits)
     while True:
         if view.step.phase is Phase.INPUT:

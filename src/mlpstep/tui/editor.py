@@ -6,9 +6,9 @@ from mlpstep.core.errors import InputError
 from mlpstep.tui.commands import Mode
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.edits import number_in
-from mlpstep.walk.numbers import parse_number
 from mlpstep.walk.quantities import RATE
 from mlpstep.walk.sheet import Sheet
+from mlpstep.walk.typed import parse_number
 
 if TYPE_CHECKING:
     from mlpstep.tui.screens.workspace import Workspace

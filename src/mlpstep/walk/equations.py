@@ -25,9 +25,11 @@ _LONG_SUM_KEEPS = 8  # of a sum that cannot be whole, more would only be clutter
 _NARROWEST_TERM = 12
 
 
-def equations(view: View, results: list[Quantity], width: int, height: int | None) -> list[Line]:
-    """The roomiest layout that fits. With no height, no term is left out but those that are 0."""
-    formulas = {result: view.formulas.of(result) for result in results}
+def equations(
+    view: View, results: list[Quantity], width: int, height: int | None, *, terse: bool = False
+) -> list[Line]:
+    """The roomiest layout that fits, or if `terse` the shortest. With no height, only 0s are left out."""
+    formulas = {result: view.formula(result) for result in results}
     if height is None:
         block = _Equations(view, formulas, None)
         return block.lines(width, stacked=False) + (
@@ -35,10 +37,16 @@ def equations(view: View, results: list[Quantity], width: int, height: int | Non
         )
     for most_terms in (max(height * width // _NARROWEST_TERM, _SHORT_SUM), _LONG_SUM_KEEPS, _SHORT_SUM):
         block = _Equations(view, formulas, most_terms)
-        for stacked in (True, False):
+        for stacked in (False,) if terse else (True, False):
             if len(lines := block.lines(width, stacked=stacked)) <= height:
-                return lines + block.definitions()[: height - len(lines)]
+                return lines if terse else lines + block.definitions()[: height - len(lines)]
     return lines
+
+
+def in_symbols(view: View, result: Quantity) -> Line:
+    # Once the left side says "new", all that it is made of is new too.
+    name = view.notation.symbol if result.after else view.notation.label
+    return Writer(lambda each: plain(name(each)), symbolic=True).write(view.formula(result))
 
 
 class _Equations:
@@ -81,9 +89,7 @@ class _Equations:
     def _equation(self, result: Quantity, width: int, stacked: bool) -> list[Line]:
         notation, is_last = self._view.notation, result == next(reversed(self._formulas))
         label = notation.label(result)
-        symbols = Writer(lambda each: plain(notation.symbol(each)), symbolic=True).write(
-            self._formulas[result]
-        )
+        symbols = in_symbols(self._view, result)
         numbers = Writer(self._precision.span, symbolic=False).write(self._shortened[result])
         answer = self._precision.text(result)
         parts = (
@@ -91,6 +97,7 @@ class _Equations:
         )
         if text_of(numbers) != answer:
             parts.append(_pieces(numbers, width - len(label)))
+        answer = "?" if result == self._view.withheld else answer
         parts.append([[(answer, Role.FOCUS if is_last else Role.STRONG)]])
         if zeros := self._zeros[result]:
             parts[-1].append([dim(f"   ({count(zeros, 'term')} of 0 left out)")])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.quantities import Quantity
@@ -55,7 +55,8 @@ class Square(NamedTuple):
 
 class Call(NamedTuple):
     name: str
-    function: Callable[[float], float]
+    function: Callable[[Any], Any]
+    """Of one number, or of each in an array."""
     argument: "Expression"
 
 
@@ -95,7 +96,8 @@ def evaluate(expression: Expression, lookup: Lookup) -> float:
             base = evaluate(expression.base, lookup)
             return base * base
         case Call():
-            return expression.function(evaluate(expression.argument, lookup))
+            value: float = expression.function(evaluate(expression.argument, lookup))
+            return value
 
 
 def operands(expression: Expression) -> Iterator[Quantity]:
@@ -112,22 +114,35 @@ def operands(expression: Expression) -> Iterator[Quantity]:
             yield from operands(inner)
 
 
-def map_sums(expression: Expression, change: Callable[[Sum], Sum]) -> Expression:
-    """The same expression, with each sum passed through `change`, outermost first."""
+def map_parts(expression: Expression, change: Callable[[Expression], Expression]) -> Expression:
+    """The same expression, with each of its direct parts passed through `change`."""
     match expression:
         case Sum():
-            changed = change(expression)
-            return Sum(tuple(map_sums(term, change) for term in changed.terms), changed.summary)
+            return Sum(tuple(map(change, expression.terms)), expression.summary)
         case Product():
-            return Product(tuple(map_sums(factor, change) for factor in expression.factors))
+            return Product(tuple(map(change, expression.factors)))
         case Quotient():
-            return Quotient(map_sums(expression.top, change), map_sums(expression.bottom, change))
+            return Quotient(change(expression.top), change(expression.bottom))
         case Negated():
-            return Negated(map_sums(expression.inner, change))
+            return Negated(change(expression.inner))
+        case Square():
+            return Square(change(expression.base))
         case Call():
-            return expression._replace(argument=map_sums(expression.argument, change))
+            return expression._replace(argument=change(expression.argument))
         case _:
             return expression
+
+
+def map_sums(expression: Expression, change: Callable[[Sum], Sum]) -> Expression:
+    """The same expression, with each sum passed through `change`, outermost first."""
+    changed = change(expression) if isinstance(expression, Sum) else expression
+    return map_parts(changed, lambda part: map_sums(part, change))
+
+
+def substitute(expression: Expression, change: Callable[[Quantity], Expression]) -> Expression:
+    if isinstance(expression, Quantity):
+        return change(expression)
+    return map_parts(expression, lambda part: substitute(part, change))
 
 
 class Writer:

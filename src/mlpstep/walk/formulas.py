@@ -1,7 +1,7 @@
 """Each computed quantity as a formula over others, the way it is worked by hand."""
 
-import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -26,30 +26,42 @@ from mlpstep.walk.quantities import RATE, Kind, Quantity, layer_values, sample_g
 
 _SPELLED_OUT = 3  # a longer sum is written with Σ
 _EXTREME_Z = 12  # beyond this, ŷ has too few digits left to take the loss from
-_ONE = constant(1)
+ONE = constant(1)
 
 
-def _exp(argument: Expression) -> Call:
-    return Call("exp", lambda value: math.exp(value) if value < 709 else math.inf, argument)
+def _elementwise(write: Callable[[Array, Array], object]) -> Callable[[Any], Any]:
+    def call(value: Any) -> Any:
+        z = np.asarray(value, float)
+        out = np.empty_like(z)
+        with np.errstate(all="ignore"):
+            write(z, out)
+        return out if out.ndim else out.item()
+
+    return call
+
+
+def exp(argument: Expression) -> Call:
+    return Call("exp", _elementwise(np.exp), argument)
 
 
 def _ln(argument: Expression) -> Call:
-    return Call("ln", lambda value: math.log(value) if value > 0 else -math.inf, argument)
+    return Call("ln", _elementwise(lambda z, out: np.log(np.maximum(z, 0), out)), argument)
 
 
-def _scalar(activation: str, *, slope: bool = False) -> Callable[[float], float]:
-    """The kernel's own function, for one number."""
+def _softplus(argument: Expression) -> Call:
+    return Call("softplus", _elementwise(lambda z, out: np.logaddexp(0, z, out)), argument)
+
+
+def activated(activation: str, argument: Expression, *, slope: bool = False) -> Call:
+    """The kernel's own function, or its derivative."""
     functions = ACTIVATIONS[activation]
 
-    def call(value: float) -> float:
-        z, out = np.array([value]), np.empty(1)
-        with np.errstate(all="ignore"):
-            functions.apply(z, out)
-            if slope and functions.slope:
-                functions.slope(z, out.copy(), out)
-        return out.item()
+    def write(z: Array, out: Array) -> None:
+        functions.apply(z, out)
+        if slope and functions.slope:
+            functions.slope(z, out.copy(), out)
 
-    return call
+    return Call(function_name(activation) + g.PRIME * slope, _elementwise(write), argument)
 
 
 def _total(terms: list[Expression], summary: str) -> Expression:
@@ -112,9 +124,9 @@ class Formulas:
         if activation == "linear":
             return z
         if activation != "softmax":
-            return Call(function_name(activation), _scalar(activation), z)
+            return activated(activation, z)
         largest = self._extreme_z(value)
-        return Quotient(_exp(z if largest is None else minus(z, largest)), self._exponentials(value, largest))
+        return Quotient(exp(z if largest is None else minus(z, largest)), self._exponentials(value, largest))
 
     def _extreme_z(self, like: Quantity) -> Quantity | None:
         """The largest output z, if any is so far from 0 that the plain formulas would lose it."""
@@ -129,7 +141,7 @@ class Formulas:
         each = self._notation.name(Kind.Z, depth, "j")
         shift = "" if largest is None else f" {g.MINUS} {self._notation.symbol(largest)}"
         zs = self._across(Kind.Z, depth, like)
-        terms: list[Expression] = [_exp(z if largest is None else minus(z, largest)) for z in zs]
+        terms: list[Expression] = [exp(z if largest is None else minus(z, largest)) for z in zs]
         return _total(terms, f"{g.SUM} exp({each}{shift})")
 
     def _loss(self, loss: Quantity) -> Expression:
@@ -156,7 +168,7 @@ class Formulas:
                 terms += (
                     [times(y, _ln(a))]
                     if softmax
-                    else [times(y, _ln(a)), times(minus(_ONE, y), _ln(minus(_ONE, a)))]
+                    else [times(y, _ln(a)), times(minus(ONE, y), _ln(minus(ONE, a)))]
                 )
             return Negated(_total(terms, self._notation.loss_rule().removeprefix(g.MINUS)))
         if softmax:
@@ -165,7 +177,7 @@ class Formulas:
             return Sum((gaps, times(*self._target_total(loss), _ln(self._exponentials(loss, largest)))))
         for a, y in outputs:
             z = a.as_kind(Kind.Z)
-            terms += [times(y, _softplus(Negated(z))), times(minus(_ONE, y), _softplus(z))]
+            terms += [times(y, _softplus(Negated(z))), times(minus(ONE, y), _softplus(z))]
         return _total(terms, f"{g.SUM}[y{g.DOT}softplus({g.MINUS}z) + (1 {g.MINUS} y){g.DOT}softplus(z)]")
 
     def _target_total(self, like: Quantity) -> list[Expression]:
@@ -210,12 +222,10 @@ class Formulas:
     def _slope(self, slope: Quantity) -> Expression:
         activation, value = self._network.layer(slope.layer).activation, slope.as_kind(Kind.VALUE)
         if activation == "sigmoid":
-            return times(value, minus(_ONE, value))
+            return times(value, minus(ONE, value))
         if activation == "tanh":
-            return minus(_ONE, Square(value))
-        return Call(
-            function_name(activation) + g.PRIME, _scalar(activation, slope=True), slope.as_kind(Kind.Z)
-        )
+            return minus(ONE, Square(value))
+        return activated(activation, slope.as_kind(Kind.Z), slope=True)
 
     def _delta(self, delta: Quantity) -> Expression:
         network, notation = self._network, self._notation
@@ -251,7 +261,3 @@ class Formulas:
         direct = self._notation.perceptron and len(self._update.samples) == 1
         step = times(RATE, self._gradient(gradient) if direct else gradient)
         return Sum((old, step)) if self._notation.downhill else minus(old, step)
-
-
-def _softplus(argument: Expression) -> Call:
-    return Call("softplus", lambda value: float(np.logaddexp(0, value)), argument)

@@ -1,10 +1,6 @@
-"""Numbers to text and back. No number shows as -0, and none shows as 0 unless it is."""
+"""Numbers as text. No number shows as -0, and none shows as 0 unless it is."""
 
 import math
-import re
-
-from mlpstep.core.errors import InputError, quoted
-from mlpstep.walk import glyphs as g
 
 DEFAULT_DIGITS = 4
 ALL_DIGITS = 17
@@ -72,20 +68,3 @@ def short_number(value: float) -> str:
     if 0.495 <= value < 0.5:
         return ".49"  # it counts as a no, so it must not round up to the threshold
     return f"{value:.2f}"[1:] if 0.005 <= value < 0.995 else compact_number(value, 4)
-
-
-_DECIMAL = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
-
-
-def parse_number(typed: str) -> float:
-    """A number as people type one: 0.5, .5, 0,5, -1/2 or 5e-1."""
-    text = re.sub(f"[{g.DASHES}]", "-", typed.strip().lower())
-    found = re.fullmatch(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", text)
-    if not found:
-        raise InputError("", f"{quoted(typed)} is not a number", "Type one like 0.5, -2 or 1/3.")
-    if re.search(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?!\d)", text):
-        raise InputError("", f"the comma in {quoted(typed)} could mark thousands", "Use a point, or none.")
-    top, bottom = (float(part.replace(",", ".")) for part in found.groups("1"))
-    if not 0 < abs(bottom) < math.inf or not math.isfinite(top / bottom):
-        raise InputError("", f"{quoted(typed)} is not a finite number", "Type an ordinary one, like 0.5.")
-    return top / bottom

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mlpstep.core.functions import CROSS_ENTROPY
-from mlpstep.core.network import Architecture, Rule
+from mlpstep.core.network import MAX_UNITS, Architecture, Rule
 from mlpstep.walk.quantities import Kind, Quantity
 
 
@@ -62,6 +62,17 @@ class Step(NamedTuple):
     position: int
     """This step's place in its phase, from 1 to `total`."""
     total: int
+
+
+def working_order(quantity: Quantity) -> tuple[int, ...]:
+    """Sorts any computed numbers as they are worked out, also those that no step shows."""
+    kind, layer, unit, source, sample, after = quantity
+    if kind in (Kind.GRADIENT, Kind.PARAMETER):
+        return Phase.UPDATE, 0, 0, -layer, unit, MAX_UNITS if source is None else source, after
+    if kind in (Kind.BLAME, Kind.SLOPE, Kind.DELTA):
+        return Phase.BACKWARD, 0, sample, -layer, unit, kind
+    is_loss, is_mean = layer == 0, kind is Kind.BATCH_LOSS
+    return Phase.CHECK if after else Phase.FORWARD, is_mean, sample, is_loss, layer, kind is Kind.VALUE, unit
 
 
 def _forward_stages(network: Architecture, phase: Phase) -> list[_Stage]:

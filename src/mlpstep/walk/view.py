@@ -1,14 +1,16 @@
 """One moment of the walk. It alone decides which numbers may be shown."""
 
-from typing import NamedTuple
+from copy import copy
+from typing import NamedTuple, Self
 
 from mlpstep.core.functions import ACTIVATIONS, Array
 from mlpstep.core.kernel import predict
-from mlpstep.core.network import Rule
+from mlpstep.core.network import Problem, Rule
 from mlpstep.core.update import Update
+from mlpstep.walk.expressions import Expression
 from mlpstep.walk.formulas import Formulas
 from mlpstep.walk.notation import Notation
-from mlpstep.walk.numbers import format_number
+from mlpstep.walk.numbers import DEFAULT_DIGITS, format_number
 from mlpstep.walk.order import Order, Phase, Zoom, order_for
 from mlpstep.walk.quantities import Kind, Quantity, layer_values, value_of
 from mlpstep.walk.state import EPOCHS_TO_PLOT, Series, State
@@ -25,6 +27,9 @@ def order_of(update: Update) -> Order:
 
 
 class View:
+    withheld: Quantity | None = None
+    """A number that the learner is to work out, though the walk has reached it."""
+
     def __init__(self, state: State, update: Update, index: int, zoom: Zoom, digits: int) -> None:
         self.state, self.update, self.digits = state, update, digits
         self.problem = state.problem
@@ -39,6 +44,20 @@ class View:
         """One sample of the batch with its whole forward pass worked out, unless that overflows."""
         phase = Phase.INPUT if update.diverged else Phase.FORWARD
         return cls(state, update, order_of(update).start(phase, sample), Zoom.PHASE, digits)
+
+    @classmethod
+    def at_start(cls, problem: Problem) -> "View":
+        """The first update, with nothing worked out."""
+        state = State(problem, problem.parameters)
+        return cls(state, state.compute(), 0, Zoom.NUMBER, DEFAULT_DIGITS)
+
+    def withholding(self, quantity: Quantity | None) -> Self:
+        view = copy(self)
+        view.withheld = quantity
+        return view
+
+    def formula(self, quantity: Quantity) -> Expression:
+        return self.formulas.of(quantity)
 
     @property
     def sample(self) -> int:
@@ -83,6 +102,8 @@ class View:
 
     def shown(self, quantity: Quantity) -> float | None:
         """A quantity's value, or None if the walk has not reached it."""
+        if quantity == self.withheld:
+            return None
         if not quantity.is_given:
             index = self.order.index(quantity)
             if not (self.checking if index is None else index <= self.step.last):
@@ -99,7 +120,7 @@ class View:
 
     def predictions(self, samples: range) -> list[Array | None]:
         """Its answers for a run of samples, with the weights on screen."""
-        if self.update.diverged:
+        if self.update.diverged or self.withheld:  # another sample may have the very same answer
             return [None] * len(samples)
         record = self.update.after if self.checking else self.update.before
         rows = predict(self.network, record.parameters, self.problem.x[samples.start : samples.stop])

@@ -1,0 +1,112 @@
+"""`mlpstep check`: mark numbers worked by hand, and name the mistake."""
+
+import json
+import re
+import textwrap
+from argparse import Namespace
+from typing import NamedTuple
+
+from mlpstep.cli.output import page_width, use_utf8
+from mlpstep.core.errors import InputError, printable, quoted
+from mlpstep.course.marking import explain
+from mlpstep.course.marking.grader import Mark, Verdict, mark
+from mlpstep.files.sources import load_problem
+from mlpstep.walk import glyphs as g
+from mlpstep.walk.equations import equations
+from mlpstep.walk.names import Names
+from mlpstep.walk.order import working_order
+from mlpstep.walk.quantities import Kind, Quantity
+from mlpstep.walk.text import text_of
+from mlpstep.walk.typed import Typed, parse_answer
+from mlpstep.walk.view import View
+
+_INDENT = "    "
+
+
+class _Answer(NamedTuple):
+    name: str
+    text: str
+    quantity: Quantity
+    typed: Typed
+    sign: int
+    """`grad_` is always ∂L/∂w, where the working of a target-minus-output problem has its negative."""
+
+
+def run(arguments: Namespace) -> int:
+    view = View.at_start(load_problem(arguments.source))
+    if view.update.diverged:
+        raise InputError(arguments.source, "the first update overflows", "Use smaller weights and inputs.")
+    answers = [_read(view, pair) for pair in _pairs(arguments.answers)]
+    marks: dict[_Answer, Mark] = {}
+    for answer in sorted(answers, key=lambda answer: working_order(answer.quantity)):
+        marks[answer] = mark(view, answer.quantity, answer.typed, marks.values())
+    wrong = [answer for answer, each in marks.items() if each.verdict is Verdict.WRONG]
+    use_utf8()
+    if arguments.json:
+        entries = [_as_json(view, answer, marks[answer]) for answer in answers]
+        print(json.dumps({"answers": entries, "first_wrong": wrong[0].name if wrong else None}, indent=2))
+    else:
+        for answer, each in marks.items():
+            print(*_report(view, answer, each), sep="\n")
+        if wrong and (len(answers) > 1 or marks[wrong[0]].findings):
+            print(f"\n{_first_step(view, wrong[0], marks[wrong[0]])}")
+    return int(not all(each.verdict.is_right for each in marks.values()))
+
+
+def _pairs(words: list[str]) -> list[str]:
+    """The shell splits `h1 = 0.62` into three words."""
+    pairs: list[str] = []
+    for word in words:
+        if pairs and (word.startswith("=") or pairs[-1].endswith("=")):
+            pairs[-1] += word
+        else:
+            pairs.append(word)
+    return pairs
+
+
+def _read(view: View, pair: str) -> _Answer:
+    name, _, text = (part.strip() for part in pair.partition("="))
+    if not (name and text):
+        raise InputError(quoted(pair), "this is not NAME=VALUE", "Write each answer like h1=0.6225.")
+    quantity = Names(view.problem).find(name)
+    sign = -1 if quantity.kind is Kind.GRADIENT and view.notation.downhill else 1
+    try:
+        typed = parse_answer(re.sub(r"[,;]$", "", text), view.value(quantity))
+    except InputError as error:
+        raise error.within(name) from None
+    return _Answer(name, text, quantity, typed._replace(value=sign * typed.value), sign)
+
+
+def _as_json(view: View, answer: _Answer, marked: Mark) -> dict[str, object]:
+    return {
+        "name": answer.name,
+        "given": answer.sign * answer.typed.value + 0.0,
+        "expected": answer.sign * marked.expected + 0.0,
+        "correct": marked.verdict.is_right,
+        "mistake": next(iter(marked.mistakes), None),
+        "mistakes": marked.mistakes,
+        "verdict": marked.verdict,
+        "message": explain.sentence(view, marked, answer.sign),
+    }
+
+
+def _report(view: View, answer: _Answer, marked: Mark) -> list[str]:
+    width, verdict = page_width() - len(_INDENT), marked.verdict
+    sign = g.RIGHT_ANSWER if verdict.is_right else g.WRONG_ANSWER if verdict is Verdict.WRONG else "?"
+    head = printable(f"{sign} {answer.name} = {answer.text}")
+    lines = textwrap.wrap(explain.sentence(view, marked, answer.sign), width)
+    if verdict is Verdict.WRONG:
+        head += f"   should be {explain.exact_text(marked, answer.sign)}"
+        head += f"   [{', '.join(marked.mistakes)}]" * bool(marked.findings)
+        working = explain.comparison(view, marked, width, None)
+        lines += map(text_of, working or equations(view, [answer.quantity], width, 3, terse=True))
+        if answer.sign < 0:
+            lines.append("The working has its negative, but a name with grad_ means the gradient itself.")
+    return [head, *(_INDENT + line.rstrip() for line in lines)]
+
+
+def _first_step(view: View, answer: _Answer, marked: Mark) -> str:
+    name = printable(answer.name)
+    if len(marked.findings) == 1 and (site := marked.findings[0].site) != answer.quantity:
+        return f"The first step that went wrong is {explain.label(view, site)}, on the way to {name}."
+    return f"The first step that went wrong is {name}{'' if marked.findings else ', or one before it'}."

@@ -1,0 +1,1 @@
+"""What a learner is asked, how it is marked, and what is remembered."""

@@ -1,0 +1,1 @@
+"""Marking a number worked by hand, and naming the slip behind a wrong one."""

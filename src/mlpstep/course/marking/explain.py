@@ -1,0 +1,86 @@
+"""A mark in words, with the learner's line beside the right one."""
+
+from mlpstep.course.marking.grader import CARRIED, Finding, Mark, Verdict, is_yes_or_no
+from mlpstep.course.mistakes import wording
+from mlpstep.walk.equations import equations
+from mlpstep.walk.expressions import Expression, map_parts
+from mlpstep.walk.numbers import ALL_DIGITS, format_number
+from mlpstep.walk.quantities import Kind, Quantity
+from mlpstep.walk.text import Line, Role, Span, side_by_side
+from mlpstep.walk.view import View
+
+_CLOSE = 0.01
+_LABELS: tuple[Span, Span] = ("yours", Role.BAD), ("right", Role.GOOD)
+
+
+class _TheirView(View):
+    """The update as the learner seems to have worked it."""
+
+    def __init__(self, view: View, finding: Finding) -> None:
+        super().__init__(view.state, view.update, view.step.last, view.step.zoom, view.digits)
+        self._finding = finding
+
+    def value(self, quantity: Quantity) -> float:
+        return self._finding.values.get(quantity, super().value(quantity))
+
+    def formula(self, quantity: Quantity) -> Expression:
+        def spelled_out(expression: Expression) -> Expression:
+            return map_parts(expression, spelled_out)  # a long sum remembers the true terms' values
+
+        return spelled_out(self._finding.formula)
+
+
+def exact_text(mark: Mark, sign: float = 1) -> str:
+    """The right value, to enough digits to differ from a typed one that is not it."""
+    digits = min(max(4, mark.typed.places), 12)
+    while digits < ALL_DIGITS - 5 and float(format_number(mark.expected, digits)) == mark.typed.value:
+        if mark.verdict is Verdict.RIGHT:
+            break
+        digits += 1
+    return format_number(sign * mark.expected, digits)
+
+
+def sentence(view: View, mark: Mark, sign: float = 1) -> str:
+    """It gives the answer away only when that is right."""
+    if mark.verdict is Verdict.RIGHT:
+        return ""
+    if mark.verdict is Verdict.ROUNDED:
+        return f"Rounding on the way explains the gap: without it you get {exact_text(mark, sign)}."
+    if mark.verdict is Verdict.MORE_DIGITS:
+        return "That has too few digits to tell. Give four decimal places."
+    if not mark.findings:
+        reach = "" if mark.searched_all else " in the last steps of so large a working"
+        close = abs(mark.typed.value - mark.expected) < _CLOSE * abs(mark.expected)
+        advice = "It is close, so check the digits." if close else "Check the arithmetic line by line."
+        return f"No known mistake{reach} gives that number. {advice}"
+    first, *others = mark.findings
+    if first.id == CARRIED and first.source:
+        return f"Your method is right, but it carries your wrong {label(view, first.source)}. Fix that first."
+    did, lesson = wording(first.id, first.variant)
+    if others:
+        alternatives = ", or ".join(wording(each.id, each.variant).did for each in others[:2])
+        return f"Several mistakes give that number. Perhaps you {did}, or {alternatives}."
+    where = f", back at {label(view, first.site)}" if first.site != mark.quantity else ""
+    # A 0 or a 1 is thin evidence.
+    thin = is_yes_or_no(view, mark.quantity) and mark.typed.value in (0, 1) and first.id != "at-zero"
+    return f"{'Perhaps you' if thin else 'You probably'} {did}{where}. {lesson}".strip()
+
+
+def label(view: View, quantity: Quantity) -> str:
+    of_sample = view.batched and quantity.kind not in (Kind.PARAMETER, Kind.GRADIENT, Kind.BATCH_LOSS)
+    return view.notation.label(quantity) + f" of sample {quantity.sample + 1}" * of_sample
+
+
+def comparison(view: View, mark: Mark, width: int, height: int | None) -> list[Line]:
+    """Their line above the right one. If `view` withholds the result, so does this."""
+    if not mark.findings:
+        return []
+    finding, lines = mark.findings[0], []
+    each = max(1, height // 2) if height else 3
+    for name, whose in zip(_LABELS, (_TheirView(view, finding), view), strict=True):
+        block = equations(whose, [finding.site], width - 7, each, terse=True)
+        block = [
+            [(text, Role.STRONG if role is Role.FOCUS else role) for text, role in line] for line in block
+        ]
+        lines += side_by_side([[[name]], block], gap=2)
+    return lines
