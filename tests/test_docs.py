@@ -9,7 +9,7 @@ import pytest
 from mlpstep.cli import main
 from mlpstep.files.reader import parse_problem
 from mlpstep.files.sources import PRESETS
-from mlpstep.tui.commands import Mode, build, step
+from mlpstep.tui.commands import Mode, build, practice, step
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -17,7 +17,10 @@ SECTIONS = {
     "Step": (step, Mode.MAIN),
     "Step: painting the image": (step, Mode.PAINT),
     "Step: picking a sample": (step, Mode.PICK),
+    "Step: guessing": (step, Mode.GUESS),
     "Build": (build, Mode.MAIN),
+    "Practice": (practice, Mode.MAIN),
+    "Practice: answering": (practice, Mode.ANSWER),
     "Typing numbers, in Step or Build": (step, Mode.EDIT),
 }
 
@@ -58,8 +61,10 @@ def test_links_lead_somewhere_and_commands_run(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     for target in re.findall(r"\]\(([^)#]+)", read(page)):
         assert (page.parent / target).exists()
-    for command in re.findall(r"^mlpstep ((?:list|trace|solve)[^>\n]*)", read(page), re.MULTILINE):
-        assert main(shlex.split(command)) == 0
+    for command in re.findall(
+        r"^mlpstep ((?:list|trace|solve|check|worksheet|progress)[^>\n]*)", read(page), re.MULTILINE
+    ):
+        assert main(shlex.split(command, comments=True)) == ("# exits 1" in command)
 
 
 if __name__ == "__main__":

@@ -11,10 +11,14 @@ from statistics import median
 
 import numpy as np
 
+from mlpstep.files.sources import load_problem
+from mlpstep.walk.view import View
+from tests.course.student import marked, share, survey, work
 from tests.terminal import LEFT, MLPSTEP, RIGHT, Terminal
 
 FLOOR = [sys.executable, str(Path(__file__).with_name("floor.py"))]
 BUILD = [*MLPSTEP, "--screen", "build"]
+PRACTICE = [*MLPSTEP, "--screen", "practice"]
 STARTS = 11
 KEYS = 60
 
@@ -72,6 +76,7 @@ def start_up(large):
         "floor": (FLOOR, "ready"),
         "lines": (MLPSTEP, "quit"),
         "Build": (BUILD, "quit"),
+        "Practice": (PRACTICE, "quit"),
         "784-128-10": ([*MLPSTEP, large], "quit"),
     }
     times = {name: [] for name in cases}
@@ -99,6 +104,9 @@ def stepping(large):
         "Build, nudging": (BUILD, "+++---[[]]" * 6, "Hl"),
         "Build, nudging parity": (BUILD, "+++---[[]]" * 6, "opar\rHl"),
         "Build, a hint": (BUILD, "h" * 20),
+        "Practice, leafing": (PRACTICE, forward),
+        "Practice, a wrong weight": (PRACTICE, [f"0.{n}\r" for n in range(1111, 1141)], "o12\r\r" + "\t" * 9),
+        "lines, guessing": (MLPSTEP, [f"0.{n}\r" for n in range(1111, 1141)], "g"),
         "784-128-10": ([*MLPSTEP, large], forward),
         "784-128-10, updating": ([*MLPSTEP, large], forward, "nnnn"),
         "784-128-10, by layer": ([*MLPSTEP, large], forward, "z"),
@@ -114,6 +122,9 @@ def headless(large):
         "import numpy": [sys.executable, "-c", "import numpy"],
         "--help": [*MLPSTEP, "--help"],
         "solve 01101001": [*MLPSTEP, "solve", "01101001"],
+        "check mazur loss_after": [*MLPSTEP, "check", "mazur", "loss_after=0.291027924"],
+        "check 784-128-10 delta_h1": [*MLPSTEP, "check", large, "delta_h1=0.1234"],
+        "worksheet, 100 with answers": [*MLPSTEP, "worksheet", "--count", "100", "--answers"],
         "trace mazur": [*MLPSTEP, "trace", "mazur"],
         "trace lines, 1,000 as JSON": [*MLPSTEP, "trace", "lines", "--updates", "1000", "--json"],
         "trace 784-128-10 as JSON": [*MLPSTEP, "trace", large, "--json"],
@@ -122,7 +133,7 @@ def headless(large):
 
     def milliseconds(command):
         start = time.perf_counter()
-        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        assert subprocess.run(command, stdout=subprocess.DEVNULL).returncode == ("check" in command)
         return (time.perf_counter() - start) * 1000
 
     times = {name: median(milliseconds(command) for _ in range(3)) for name, command in cases.items()}
@@ -131,9 +142,24 @@ def headless(large):
         print(f"{name:<28}{each:8.0f}{each / times['import numpy']:8.2f}")
 
 
+def marking(_):
+    """Each number of an update, answered wrongly, which is the slowest case."""
+    print(f"\n{'Marking':<28}{'ms':>8}{'worst':>8}")
+    for source in ("xor-sigmoid", "mazur", "xor-train", "lines", "lines-deep"):
+        view, times = View.at_start(load_problem(source)), []
+        for name in work(view.problem):
+            start = time.perf_counter()
+            marked(view, name, "0.7777")
+            times.append((time.perf_counter() - start) * 1000)
+        print(f"{source:<28}{median(times):8.1f}{max(times):8.1f}")
+    tally = survey(range(1000, 1500))
+    for (case, outcome), times in sorted(tally.items()):
+        print(f"{case:<14}{outcome:<14}{times:8}{share(tally, case, outcome):8.1%}")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MLPSTEP_HOME"] = folder
-        for measure in (start_up, stepping, headless):
+        for measure in (start_up, stepping, headless, marking):
             if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 measure(large_network(folder))

@@ -6,6 +6,7 @@ import pytest
 
 from mlpstep import __version__
 from mlpstep.cli import main
+from mlpstep.course.kinds import kinds
 from mlpstep.files.sources import PRESETS
 from mlpstep.files.writer import save_problem
 from tests.problems import chain
@@ -18,7 +19,9 @@ def run(*words):
 
 def test_list(capsys):
     assert main(["list"]) == 0
-    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()[1:]] == list(PRESETS)
+    assert [
+        line.split()[0].rstrip("*") for line in capsys.readouterr().out.splitlines() if line[:1] == " "
+    ] == [*PRESETS, *kinds()]
 
 
 def test_version_and_help():

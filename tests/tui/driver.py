@@ -42,7 +42,7 @@ class Driver:
     async def press(self, keys):
         """Keys apart by spaces, `key*3` for repeats, and 'text to type. The pilot's own press is slow."""
         for word in keys.split():
-            name, _, times = word.partition("*")
+            name, _, times = (word, "", "") if word.startswith("'") else word.partition("*")
             for key in list(name[1:]) if name.startswith("'") else [name] * int(times or 1):
                 character = key if len(key) == 1 else " " if key == "space" else None
                 self.app.post_message(events.Key(_character_to_key(key) if len(key) == 1 else key, character))
@@ -64,8 +64,8 @@ class Driver:
 
 
 @asynccontextmanager
-async def running(source="lines", size=(80, 24), screen="step"):
+async def running(source="lines", size=(80, 24), screen="step", **options):
     problem, name = (load_problem(source), source) if isinstance(source, str) else (source, "test")
-    async with MlpstepApp(problem, name, screen).run_test(size=size) as pilot:
+    async with MlpstepApp(problem, name, screen, **options).run_test(size=size) as pilot:
         await pilot.pause()
         yield Driver(pilot)

@@ -152,7 +152,7 @@ async def test_pictures_show_coinciding_points_and_the_view_along_s():
 async def test_sigmoids_are_handed_to_training_and_learn():
     async with building() as app:
         await app.press("H l x")
-        assert "3-2-1 · cross-entropy" in app.text
+        assert "cross-entropy" in app.text
         await app.until(lambda: app.step.walk.state.epoch >= 2)
         await app.press("a t*200")
         await app.until(lambda: app.step.walk.state.epoch >= 202)

@@ -14,7 +14,7 @@ from mlpstep.core.logic import (
     solve,
 )
 from mlpstep.walk import glyphs as g
-from mlpstep.walk.notation import Notation
+from mlpstep.walk.notation import Notation, linear_text
 from mlpstep.walk.text import Line, Role, dim, plain
 
 
@@ -36,20 +36,6 @@ def _side(weights: tuple[int, ...], biases: int) -> str:
     return " + ".join(f"{times if times > 1 else ''}{name}" for times, name in names)
 
 
-def _linear(weights: tuple[int, ...], bias: float, names: list[str]) -> str:
-    """Such as 2x₁ − x₂ + 0.5."""
-    terms = [
-        (weight, f"{'' if abs(weight) == 1 else abs(weight)}{name}")
-        for weight, name in zip(weights, names, strict=True)
-    ]
-    text = "".join(
-        f" {'+' if value > 0 else g.MINUS} {term}"
-        for value, term in [*terms, (bias, f"{abs(bias):g}")]
-        if value
-    )
-    return text[3:] if text[1] == "+" else g.MINUS + text[3:]
-
-
 def one_perceptron(table: Table) -> list[Line]:
     """The weights that do it, row by row; or the four rows that no weights can satisfy together."""
     rows = input_rows(inputs_of(table))
@@ -58,7 +44,10 @@ def one_perceptron(table: Table) -> list[Line]:
     if clash is None:
         ((unit,),) = solve(table)
         lines: list[Line] = [
-            [("Yes.", Role.GOOD), plain(f" Take z = {_linear(*unit, names)}. It fires at z {g.AT_LEAST} 0:")],
+            [
+                ("Yes.", Role.GOOD),
+                plain(f" Take z = {linear_text(*unit, names)}. It fires at z {g.AT_LEAST} 0:"),
+            ],
             [],
         ]
         for row, bit in zip(rows, table, strict=True):
@@ -90,6 +79,6 @@ def worked_solution(table: Table) -> list[Line]:
     for layer, units in enumerate(solve(table), 1):
         names = [notation.unit(layer - 1, n) for n in range(len(units[0].weights))]
         for number, unit in enumerate(units):
-            formula = f"{notation.unit(layer, number):<2} = step({_linear(*unit, names)})"
+            formula = f"{notation.unit(layer, number):<2} = step({linear_text(*unit, names)})"
             lines.append([(f"{formula:<36}", Role.STRONG), dim(describe(behaviour.table(layer, number)))])
     return lines

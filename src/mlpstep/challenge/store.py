@@ -2,24 +2,21 @@
 
 import os
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
-
-from platformdirs import user_data_path
 
 from mlpstep.challenge.designs import as_design, target_of
 from mlpstep.challenge.ladder import Challenge
 from mlpstep.core.errors import InputError
 from mlpstep.core.logic import Table, bits_of, parse_table
 from mlpstep.core.network import Problem
+from mlpstep.files.home import home, set_aside
 from mlpstep.files.sources import load_problem
 from mlpstep.files.writer import save_problem
 
 
 class Store:
     def __init__(self) -> None:
-        home = Path(os.environ.get("MLPSTEP_HOME") or user_data_path("mlpstep", appauthor=False)).absolute()
-        self._designs, self._solved = home / "designs", home / "solved"
+        self._designs, self._solved = home() / "designs", home() / "solved"
         self._untouchable: set[str] = set()
 
     def _path(self, key: str) -> Path:
@@ -40,9 +37,8 @@ class Store:
             if error.place.endswith(": format"):
                 self._untouchable.add(challenge.key)
                 return challenge.start, "Your design is from a newer mlpstep. It is left as it is."
-        aside = next(each for n in count(1) if not (each := path.with_suffix(f".damaged-{n}")).exists())
         try:
-            path.rename(aside)
+            aside = set_aside(path)
         except OSError:
             self._untouchable.add(challenge.key)
             return challenge.start, f"{path.name} cannot be read. It is left as it is."

@@ -8,9 +8,11 @@ from importlib import import_module
 
 from mlpstep import __version__
 from mlpstep.core.errors import InputError, printable, quoted, suggest
+from mlpstep.course import FIRST_SEED, MAX_COUNT, MAX_SEED
 
 _SOURCE_HELP = "a preset's name (see `mlpstep list`) or the path of a network file"
 _MAX_UPDATES = 1_000_000
+_SCREENS = ("step", "build", "practice")
 
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
@@ -25,7 +27,7 @@ def _whole(least: int, most: int) -> Callable[[str], int]:
 def _app_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="mlpstep",
-        usage="mlpstep [SOURCE] [--screen step|build]\n       mlpstep COMMAND ...",
+        usage=f"mlpstep [SOURCE] [--screen {'|'.join(_SCREENS)}] [--seed N]\n       mlpstep COMMAND ...",
         description="A debugger for backpropagation: step through training one key at a time.",
         epilog="commands:\n"
         + "".join(f"  {name:<16} {make().description}\n" for name, make in _COMMANDS.items())
@@ -33,14 +35,15 @@ def _app_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("source", metavar="SOURCE", nargs="?", help=_SOURCE_HELP)
-    parser.add_argument("--screen", choices=["step", "build"], default="step", help="the screen to open")
+    parser.add_argument("--screen", choices=_SCREENS, help="the screen to open (default: step)")
+    _add_sheet_options(parser, seed=None)
     parser.add_argument("--version", action="version", version=f"mlpstep {__version__}")
     parser.set_defaults(module="app")
     return parser
 
 
 def _list_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="mlpstep list", description="list the presets")
+    parser = argparse.ArgumentParser(prog="mlpstep list", description="list the presets and problems")
     parser.set_defaults(module="listing")
     return parser
 
@@ -88,7 +91,47 @@ def _check_parser() -> argparse.ArgumentParser:
     return parser
 
 
-_COMMANDS = {"list": _list_parser, "trace": _trace_parser, "solve": _solve_parser, "check": _check_parser}
+def _add_sheet_options(parser: argparse.ArgumentParser, seed: int | None) -> None:
+    default = "" if seed is None else f" (default: {seed})"
+    parser.add_argument(
+        "--seed", metavar="N", type=_whole(0, MAX_SEED), default=seed, help=f"which worksheet{default}"
+    )
+    parser.add_argument(
+        "--count",
+        metavar="N",
+        type=_whole(1, MAX_COUNT),
+        help="how many problems (default: one of each kind)",
+    )
+    parser.add_argument("--kinds", metavar="A,B", default="", help="only these (see `mlpstep list`)")
+
+
+def _worksheet_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="mlpstep worksheet", description="print problems, in Markdown")
+    _add_sheet_options(parser, seed=FIRST_SEED)
+    parser.add_argument("--answers", action="store_true", help="print the worked key")
+    parser.set_defaults(module="worksheet")
+    return parser
+
+
+def _progress_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mlpstep progress", description="report what is solved, and which mistakes recur"
+    )
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--json", action="store_true", help="print it as JSON")
+    either.add_argument("--reset", action="store_true", help="start Practice afresh; it asks first")
+    parser.set_defaults(module="progress")
+    return parser
+
+
+_COMMANDS = {
+    "list": _list_parser,
+    "trace": _trace_parser,
+    "solve": _solve_parser,
+    "check": _check_parser,
+    "worksheet": _worksheet_parser,
+    "progress": _progress_parser,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

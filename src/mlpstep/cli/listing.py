@@ -2,12 +2,18 @@
 
 from argparse import Namespace
 
+from mlpstep.cli.output import use_utf8
+from mlpstep.course.kinds import kinds, labels
 from mlpstep.files.sources import PRESETS, load_problem
 
 
 def run(_: Namespace) -> int:
+    use_utf8()
     print("Presets (open one with `mlpstep NAME`):")
     for name in PRESETS:
         problem = load_problem(name)
         print(f"  {name:<18}{problem.architecture.shape:<9}{problem.title}")
+    print("\nPractice problems (`mlpstep --screen practice`; those with * go on worksheets):")
+    for key, kind in kinds().items():
+        print(f"  {key + '*' * kind.has_variants:<18}{labels()[key]:<9}{kind.title}")
     return 0

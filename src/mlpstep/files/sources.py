@@ -18,7 +18,7 @@ _PRESET_FOLDER = Path(__file__).with_name("presets")
 
 
 def preset_titles() -> dict[str, str]:
-    return {name: tomllib.loads(_read(_PRESET_FOLDER / f"{name}.toml"))["title"] for name in PRESETS}
+    return {name: tomllib.loads(read_text(_PRESET_FOLDER / f"{name}.toml"))["title"] for name in PRESETS}
 
 
 def user_path(text: str) -> Path:
@@ -30,12 +30,12 @@ def load_problem(source: str) -> Problem:
     """A preset's name wins over a file of the same name, which `./name` still reaches."""
     try:
         path = _PRESET_FOLDER / f"{source}.toml" if source in PRESETS else user_path(source)
-        return parse_problem(_read(path))
+        return parse_problem(read_text(path))
     except InputError as error:
         raise error.within(source) from None
 
 
-def _read(path: Path) -> str:
+def read_text(path: Path) -> str:
     limit = MAX_FILE_MB * 2**20
     try:
         with path.open(encoding="utf-8-sig") as file:

@@ -3,18 +3,23 @@
 import asyncio
 from collections import deque
 from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import App
 
 from mlpstep.core.network import Problem
+from mlpstep.tui.screens.board import Board
 from mlpstep.tui.screens.step import StepScreen
-from mlpstep.tui.screens.workspace import Workspace
 from mlpstep.tui.theme import THEME
 
 if TYPE_CHECKING:
     from mlpstep.challenge.ladder import Challenge
+    from mlpstep.course.progress import Progress
+    from mlpstep.course.sheets import Sheet
+    from mlpstep.tui.screens.build import BuildScreen
+    from mlpstep.tui.screens.practice import PracticeScreen
 
 _HOPS = 3  # a key's effects: the key itself, the message that it causes, and the dialog that this opens
 _PATIENCE = 0.25  # seconds, for a widget that closes before it answers
@@ -26,7 +31,12 @@ class MlpstepApp(App[None], inherit_bindings=False):
     ALLOW_SELECT = False
 
     def __init__(
-        self, problem: Problem, source: str, screen: str = "step", challenge: "Challenge | None" = None
+        self,
+        problem: Problem,
+        source: str,
+        screen: str = "step",
+        challenge: "Challenge | None" = None,
+        sheet: "Sheet | None" = None,
     ) -> None:
         self.DEFAULT_MODE = screen  # type: ignore[misc]  # switching later would mount a blank screen first
         super().__init__()
@@ -34,13 +44,30 @@ class MlpstepApp(App[None], inherit_bindings=False):
         self.step: StepScreen = StepScreen(problem, source)
         self.waiting_keys: deque[events.Key] = deque()
 
-        def build() -> Workspace:
-            from mlpstep.tui.screens.build import BuildScreen  # only when it is first opened
-
-            return BuildScreen(challenge)
-
+        self._challenge, self._sheet = challenge, sheet
         self.add_mode("step", lambda: self.step)
-        self.add_mode("build", build)
+        self.add_mode("build", lambda: self.build)
+        self.add_mode("practice", lambda: self.practice)
+
+    # What follows is imported when it is first wanted, to keep it out of start-up.
+
+    @cached_property
+    def build(self) -> "BuildScreen":
+        from mlpstep.tui.screens.build import BuildScreen
+
+        return BuildScreen(self._challenge)
+
+    @cached_property
+    def practice(self) -> "PracticeScreen":
+        from mlpstep.tui.screens.practice import PracticeScreen
+
+        return PracticeScreen(self.progress, self._sheet)
+
+    @cached_property
+    def progress(self) -> "Progress":
+        from mlpstep.course.progress import Progress
+
+        return Progress()
 
     def go_to(self, screen: str) -> None:
         self.switch_mode(screen)
@@ -50,7 +77,7 @@ class MlpstepApp(App[None], inherit_bindings=False):
         had the focus at its start: a file's name would run as commands. So each key waits for the last."""
         if not isinstance(event, events.Key) or event.is_forwarded:
             await super().on_event(event)
-        elif isinstance(self.screen, Workspace) and self.screen.is_mounted and not self.waiting_keys:
+        elif isinstance(self.screen, Board) and self.screen.is_mounted and not self.waiting_keys:
             self.screen.press(event)
         else:
             self.waiting_keys.append(event)
@@ -60,7 +87,7 @@ class MlpstepApp(App[None], inherit_bindings=False):
     async def _deliver_keys(self) -> None:
         await self._settle()
         while self.waiting_keys:
-            if isinstance(self.screen, Workspace):
+            if isinstance(self.screen, Board):
                 self.screen.press(self.waiting_keys[0])
             else:
                 await super().on_event(self.waiting_keys[0])

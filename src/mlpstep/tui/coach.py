@@ -1,6 +1,5 @@
 """What Build says to the learner: hints, wins, and answers on request."""
 
-import textwrap
 from typing import TYPE_CHECKING
 
 from mlpstep.challenge import explain
@@ -14,15 +13,10 @@ from mlpstep.tui.widgets.panel import Picture
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.equations import equations
 from mlpstep.walk.quantities import Kind
-from mlpstep.walk.text import Line, Role, dim, plain, side_by_side
+from mlpstep.walk.text import Line, Role, dim, paragraph, side_by_side
 
 if TYPE_CHECKING:
     from mlpstep.tui.screens.build import BuildScreen
-
-
-def _labelled(label: str, role: Role, text: str, width: int, text_role: Role = Role.PLAIN) -> list[Line]:
-    first, *rest = textwrap.wrap(f"{label} {text}", width)
-    return [[(label, role), (first.removeprefix(label), text_role)], *([(line, text_role)] for line in rest)]
 
 
 class Coach:
@@ -89,31 +83,32 @@ class Coach:
         screen = self._screen
         behaviour, view, selected = screen.behaviour, screen.view, screen.selected
         if screen.editor.error:
-            return _labelled("Not set:", Role.BAD, screen.editor.error, width)
+            return paragraph(screen.editor.error, width, ("Not set:", Role.BAD))
         if not behaviour.wrong and self._seen_win is not behaviour:
             if not behaviour.is_own_work:
-                return _labelled(
-                    "Right.",
-                    Role.GOOD,
+                return paragraph(
                     "It began as a solution: press r to earn the mark from scratch.",
                     width,
+                    ("Right.", Role.GOOD),
                 )
             if behaviour.target not in screen.keeper.solved:
-                return _labelled(
-                    "Right.", Role.GOOD, "The network already does this. Press t to set another table.", width
+                return paragraph(
+                    "The network already does this. Press t to set another table.",
+                    width,
+                    ("Right.", Role.GOOD),
                 )
             onward = " Press n for another." if screen.challenge.task else ""
-            return _labelled("Solved!", Role.GOOD, explain.after_a_win(behaviour) + onward, width)
+            return paragraph(explain.after_a_win(behaviour) + onward, width, ("Solved!", Role.GOOD))
         if self._about is behaviour:
-            return _labelled("Hint:", Role.KEY, self._given[-1], width)
+            return paragraph(self._given[-1], width, ("Hint:", Role.KEY))
         if self._about:  # it stays while the learner acts on it
-            return _labelled("Last hint:", Role.DIM, self._given[-1], width, Role.DIM)
+            return paragraph(self._given[-1], width, ("Last hint:", Role.DIM), Role.DIM)
         if not behaviour.problem.parameters.any():
             task = (
                 f"Nudge the weights, or press enter to type, until {g.Y_HAT} matches y on every row. "
                 f"A step fires at z {g.AT_LEAST} 0, so with all zeros every unit is on."
             )
-            return [[plain(line)] for line in textwrap.wrap(task, width)]
+            return paragraph(task, width)
         row = [dim(f"Row {bits_of(input_rows(view.network.inputs)[screen.row])}")]
         results = [view.at(kind, selected.layer, selected.unit) for kind in (Kind.Z, Kind.VALUE)]
         lines = equations(view, results, width - 9, height)

@@ -1,5 +1,7 @@
 """The working of single numbers: formula, numbers substituted, result."""
 
+from itertools import islice
+
 from mlpstep.core.errors import count
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.expressions import (
@@ -12,6 +14,7 @@ from mlpstep.walk.expressions import (
     Writer,
     evaluate,
     map_sums,
+    operands,
 )
 from mlpstep.walk.notation import function_definition
 from mlpstep.walk.numbers import ALL_DIGITS, decimals, format_number
@@ -23,6 +26,7 @@ from mlpstep.walk.view import View
 _SHORT_SUM = 4  # always written in full
 _LONG_SUM_KEEPS = 8  # of a sum that cannot be whole, more would only be clutter
 _NARROWEST_TERM = 12
+_MOST_KNOWN = 9
 
 
 def equations(
@@ -151,3 +155,19 @@ def _pieces(line: Line, width: int, depth: int = 0) -> list[Line]:
         for piece in pieces
         for part in (_pieces(piece, width, depth + 1) if width_of(piece) > width - 3 else [piece])
     ]
+
+
+def known_values(view: View, result: Quantity, width: int, height: int) -> list[Line]:
+    """What a number is made from, without the formula; or nothing, if that would not fit."""
+    formula = view.formula(result)
+    known = list(islice(operands(formula), _MOST_KNOWN + 1))
+    if len(known) > _MOST_KNOWN:
+        return []
+    precision, notation = Precision(view, {result: formula}), view.notation
+    several = len({each.sample for each in known if each.is_of_a_sample}) > 1
+    pieces: list[Line] = [[dim("from")]]
+    for each in dict.fromkeys(known):
+        name = notation.label(each) + f" of {each.sample + 1}" * several
+        pieces.append([plain(f"   {name} = "), precision.span(each)])
+    lines = flow(pieces, width, 7)
+    return lines if len(lines) <= height else []

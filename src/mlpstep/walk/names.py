@@ -14,7 +14,6 @@ from mlpstep.walk.quantities import Kind, Quantity
 
 _ALL_UNITS = 12  # of a wider layer, only the units that a name could mean are spelled out
 _PREFIXES = {Kind.Z: "z_", Kind.VALUE: "", Kind.DELTA: "delta_"}
-_OF_SAMPLES = (*_PREFIXES, Kind.LOSS)
 
 
 def _plain(name: str) -> str:
@@ -45,7 +44,7 @@ class Names:
             return quantity
         if quantity.kind is Kind.BATCH_LOSS:
             quantity = quantity.as_kind(Kind.LOSS)
-        if quantity.kind not in _OF_SAMPLES:
+        if not quantity.is_of_a_sample:
             raise InputError(quoted(name), "this belongs to the whole batch", "Leave out the @ part.")
         if not (sample.isdecimal() and 1 <= int(sample) <= self._batch):
             cause = f"the first update has {count(self._batch, 'sample')}"
@@ -53,7 +52,7 @@ class Names:
         return quantity._replace(sample=int(sample) - 1)
 
     def of(self, quantity: Quantity) -> str:
-        per_sample = self._batch > 1 and quantity.kind in _OF_SAMPLES
+        per_sample = self._batch > 1 and quantity.is_of_a_sample
         return self._spellings(quantity)[0] + f"@{quantity.sample + 1}" * per_sample
 
     def _why_not(self, name: str, meanings: int) -> str:

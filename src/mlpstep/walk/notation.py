@@ -1,5 +1,7 @@
 """What things are called on screen: the lecture's w, b, v, c and ŷ, extended to any depth."""
 
+from collections.abc import Sequence
+
 from mlpstep.core.functions import CROSS_ENTROPY, LEAK, squared_factor
 from mlpstep.core.network import Problem, Rule
 from mlpstep.walk import glyphs as g
@@ -22,6 +24,20 @@ def function_definition(activation: str) -> str:
         "step": f"1 if z {g.AT_LEAST} 0, else 0",
     }.get(activation)
     return f"{function_name(activation)}(z) = {body}" if body else ""
+
+
+def linear_text(weights: Sequence[float], bias: float, names: Sequence[str]) -> str:
+    """Such as 2x₁ − x₂ + 0.5."""
+    terms = [
+        (weight, name if abs(weight) == 1 else f"{abs(weight):g}{name}")
+        for weight, name in zip(weights, names, strict=True)
+    ]
+    text = "".join(
+        f" {'+' if value > 0 else g.MINUS} {term}"
+        for value, term in [*terms, (bias, f"{abs(bias):g}")]
+        if value
+    )
+    return g.MINUS * text.startswith(f" {g.MINUS}") + text[3:] or "0"
 
 
 def derivative(of: str) -> str:

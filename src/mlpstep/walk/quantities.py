@@ -37,6 +37,10 @@ class Quantity(NamedTuple):
         return Quantity(kind, *self[1:])
 
     @property
+    def is_of_a_sample(self) -> bool:
+        return self.kind not in (Kind.RATE, Kind.PARAMETER, Kind.GRADIENT, Kind.BATCH_LOSS)
+
+    @property
     def is_given(self) -> bool:
         """Part of the problem, not computed from it."""
         if self.kind is Kind.VALUE:

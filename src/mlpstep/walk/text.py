@@ -1,10 +1,17 @@
 """Styled text with no markup: a line is a list of spans, and a span's role decides its look."""
 
+import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from enum import IntEnum, auto
 from typing import TypeVar
 
+from mlpstep.walk import glyphs as g
+
 T = TypeVar("T")
+
+_FORMULA_SPACE = re.compile(rf" [=+<>{g.MINUS}{g.AT_LEAST}] |\(\S+(?:, \S+?)+\)")
+_TIE = "\0"  # a space at which no line breaks
 
 
 class Role(IntEnum):
@@ -76,6 +83,23 @@ def flow(pieces: Iterable[Line], width: int, indent: int) -> list[Line]:
         lines[-1] += piece
         used += width_of(piece)
     return lines
+
+
+def paragraph(text: str, width: int, label: Span = ("", Role.PLAIN), role: Role = Role.PLAIN) -> list[Line]:
+    """Wrapped text, after a label in a look of its own."""
+    lines: list[Line] = []
+    left = len(label[0])
+    tied = _FORMULA_SPACE.sub(lambda found: found[0].replace(" ", _TIE), f"{label[0]} {text}".strip())
+    tied = " ".join(word if len(word) <= width else word.replace(_TIE, " ") for word in tied.split(" "))
+    for line in (each.replace(_TIE, " ") for each in textwrap.wrap(tied, width)):
+        lines.append([(line[:left], label[1]), (line[left:], role)])
+        left = max(0, left - len(line) - 1)
+    return lines
+
+
+def without_focus(lines: list[Line]) -> list[Line]:
+    """For working that is quoted, where no one result should stand out."""
+    return [[(text, Role.STRONG if role is Role.FOCUS else role) for text, role in line] for line in lines]
 
 
 def side_by_side(blocks: Sequence[list[Line]], gap: int) -> list[Line]:

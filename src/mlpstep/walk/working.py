@@ -29,7 +29,7 @@ def phase_name(view: View, phase: Phase) -> str:
 def working(view: View, width: int, height: int | None = None) -> Working:
     """Fitted to `height` lines where that can be done by leaving terms out; the caller scrolls the rest."""
     sentence = textwrap.wrap(meaning(view), width)
-    return Working(_title(view), _lines(view, width, height and max(1, height - len(sentence))), sentence)
+    return Working(step_title(view), _lines(view, width, height and max(1, height - len(sentence))), sentence)
 
 
 def _lines(view: View, width: int, height: int | None) -> list[Line]:
@@ -59,7 +59,7 @@ def _unit_update(view: View, layer: int, unit: int, width: int, height: int | No
     )
 
 
-def _title(view: View) -> str:
+def step_title(view: View) -> str:
     step, notation = view.step, view.notation
     if view.update.diverged:
         return "Diverged"

@@ -1,12 +1,12 @@
 """A mark in words, with the learner's line beside the right one."""
 
-from mlpstep.course.marking.grader import CARRIED, Finding, Mark, Verdict, is_yes_or_no
+from mlpstep.course.marking.grader import CARRIED, Finding, Mark, Verdict
 from mlpstep.course.mistakes import wording
 from mlpstep.walk.equations import equations
 from mlpstep.walk.expressions import Expression, map_parts
 from mlpstep.walk.numbers import ALL_DIGITS, format_number
 from mlpstep.walk.quantities import Kind, Quantity
-from mlpstep.walk.text import Line, Role, Span, side_by_side
+from mlpstep.walk.text import Line, Role, Span, side_by_side, without_focus
 from mlpstep.walk.view import View
 
 _CLOSE = 0.01
@@ -60,14 +60,21 @@ def sentence(view: View, mark: Mark, sign: float = 1) -> str:
     if others:
         alternatives = ", or ".join(wording(each.id, each.variant).did for each in others[:2])
         return f"Several mistakes give that number. Perhaps you {did}, or {alternatives}."
-    where = f", back at {label(view, first.site)}" if first.site != mark.quantity else ""
-    # A 0 or a 1 is thin evidence.
-    thin = is_yes_or_no(view, mark.quantity) and mark.typed.value in (0, 1) and first.id != "at-zero"
-    return f"{'Perhaps you' if thin else 'You probably'} {did}{where}. {lesson}".strip()
+    place = view.notation.label(first.site) if mark.quantity.is_of_a_sample else label(view, first.site)
+    where = f", back at {place}" if first.site != mark.quantity else ""
+    return f"{'You probably' if evident(view, mark) else 'Perhaps you'} {did}{where}. {lesson}".strip()
+
+
+def evident(view: View, mark: Mark) -> tuple[str, ...]:
+    """The mistakes that fit, unless all there is to go on is a step's 0 or 1, which any slip could flip."""
+    quantity = mark.quantity
+    is_step = quantity.kind is Kind.VALUE and view.network.layer(quantity.layer).activation == "step"
+    is_thin = is_step and mark.typed.value in (0, 1)
+    return tuple(each for each in mark.mistakes if each in (CARRIED, "at-zero") or not is_thin)
 
 
 def label(view: View, quantity: Quantity) -> str:
-    of_sample = view.batched and quantity.kind not in (Kind.PARAMETER, Kind.GRADIENT, Kind.BATCH_LOSS)
+    of_sample = view.batched and quantity.is_of_a_sample
     return view.notation.label(quantity) + f" of sample {quantity.sample + 1}" * of_sample
 
 
@@ -78,9 +85,6 @@ def comparison(view: View, mark: Mark, width: int, height: int | None) -> list[L
     finding, lines = mark.findings[0], []
     each = max(1, height // 2) if height else 3
     for name, whose in zip(_LABELS, (_TheirView(view, finding), view), strict=True):
-        block = equations(whose, [finding.site], width - 7, each, terse=True)
-        block = [
-            [(text, Role.STRONG if role is Role.FOCUS else role) for text, role in line] for line in block
-        ]
+        block = without_focus(equations(whose, [finding.site], width - 7, each, terse=True))
         lines += side_by_side([[[name]], block], gap=2)
     return lines

@@ -12,7 +12,7 @@ from mlpstep.core.functions import Array
 from mlpstep.course.marking import rounding
 from mlpstep.course.marking.replay import Handed, Replay, Scenario
 from mlpstep.walk.expressions import Expression
-from mlpstep.walk.quantities import Kind, Quantity
+from mlpstep.walk.quantities import Quantity
 from mlpstep.walk.typed import Typed
 from mlpstep.walk.view import View
 
@@ -107,6 +107,11 @@ class _Slips:
         self.results = self._values[replay.target][: len(self.scenarios)]
         self.possible = ~_same(self.results[:, 0], self._values[replay.target][-1, 0])
 
+    @property
+    def are_near(self) -> NDArray[np.bool]:
+        """Which are made in the number asked for, or one line before it."""
+        return np.array([self.distance(each) <= 1 for each in self.scenarios], bool)
+
     def agree_with(self, right: Mark) -> None:
         """Rule out the slips that would have spoilt an answer that is right."""
         if (values := self._values.get(right.quantity)) is not None:
@@ -176,6 +181,8 @@ class _Case:
         with np.errstate(all="ignore"):
             if _same(self._typed.value, self.expected):
                 return Verdict.RIGHT, []
+            if self._is_rough and self._is_exactly_a_slip():
+                return Verdict.WRONG, self._diagnose()
             if fits(self.expected, self._typed):
                 return self._if_telling(Verdict.RIGHT), []
             sound = [self.replay, *(each for each in self._on_own_numbers if not self._wrong_upstream(each))]
@@ -183,19 +190,29 @@ class _Case:
                 return self._if_telling(Verdict.ROUNDED), []
             return Verdict.WRONG, self._diagnose()
 
+    @property
+    def _is_rough(self) -> bool:
+        """One digit, and not just a number whose zeros were left off."""
+        typed = self._typed
+        is_short = typed.places < 2 and typed.significant < 2
+        return is_short and (typed.value == 0 or abs(typed.value - self.expected) > 5e-4)
+
+    def _is_exactly_a_slip(self) -> bool:
+        slips = self._slips[0]
+        return bool((_same(slips.results[:, 0], self._typed.value) & slips.possible & slips.are_near).any())
+
     def _if_telling(self, verdict: Verdict) -> Verdict:
         """A short answer counts only where no mistake would give the same digits."""
         typed, gap = self._typed, abs(self._typed.value - self.expected)
         if _has_enough_digits(typed) or (typed.value and gap < 10.0**-_WORKING_PLACES / 2):
             return verdict
-        if typed.value == 0 or (typed.places < 2 and typed.significant < 2 and gap > 5e-4):
+        if typed.value == 0 or self._is_rough:
             return Verdict.MORE_DIGITS
         unmoved = self._view.value(self._quantity._replace(after=False))
         if self._quantity.after and not _same(unmoved, self.expected) and fits(unmoved, typed, cut=False):
             return Verdict.MORE_DIGITS
         slips = self._slips[0]
-        here = [slips.distance(each) <= 1 for each in slips.scenarios]
-        alike = fits(slips.results[:, 0], typed, cut=False) & slips.possible & np.array(here, bool)
+        alike = fits(slips.results[:, 0], typed, cut=False) & slips.possible & slips.are_near
         return Verdict.MORE_DIGITS if alike.any() else verdict
 
     def _rounding_explains(self, replay: Replay) -> bool:
@@ -266,8 +283,3 @@ class _Case:
         reach = max(abs(typed.value - self.expected) / 2, unit)
         near = candidates[np.abs(candidates - typed.value) <= reach]
         return len(np.unique(np.round(near / unit))) * unit / reach
-
-
-def is_yes_or_no(view: View, quantity: Quantity) -> bool:
-    """A step's output, which any guess gets right half the time."""
-    return quantity.kind is Kind.VALUE and view.network.layer(quantity.layer).activation == "step"

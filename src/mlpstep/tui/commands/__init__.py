@@ -14,9 +14,12 @@ class Mode(Flag):
     PAINT = auto()
     PICK = auto()
     EDIT = auto()
+    GUESS = auto()
+    ANSWER = auto()
 
 
-ANY = Mode.MAIN | Mode.PAINT | Mode.PICK | Mode.EDIT
+EDITABLE = Mode.MAIN | Mode.PAINT | Mode.PICK | Mode.EDIT
+ANY = EDITABLE | Mode.GUESS | Mode.ANSWER
 ARROWS = g.LEFT + g.UP + g.DOWN + g.RIGHT
 _KEY_NAMES = {"right": g.RIGHT, "left": g.LEFT, "up": g.UP, "down": g.DOWN, "escape": "esc"}
 

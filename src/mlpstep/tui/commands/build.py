@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from mlpstep.tui.commands import ARROWS, Command
-from mlpstep.tui.commands.shared import APP, NUMBERS, UNDO
+from mlpstep.tui.commands.shared import APP, NUMBERS, SAVE, UNDO
 
 if TYPE_CHECKING:
     from mlpstep.tui.screens.build import BuildScreen
@@ -43,5 +43,5 @@ COMMANDS: dict[str, tuple[Command["BuildScreen"], ...]] = {
         Command("v", "View this row in Step", lambda s: s.send_to_step(train=False)),
         Command("x", "Swap in sigmoids, and train", lambda s: s.send_to_step(train=True)),
     ),
-    "App": APP,
+    "App": (SAVE, *APP),
 }

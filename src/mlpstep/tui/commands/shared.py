@@ -2,9 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from mlpstep.tui.commands import ANY, ARROWS, Command, Mode
+from mlpstep.tui.commands import ANY, ARROWS, EDITABLE, Command, Mode
 
 if TYPE_CHECKING:
+    from mlpstep.tui.screens.board import Board
     from mlpstep.tui.screens.workspace import Workspace
 
 # fmt: off
@@ -22,14 +23,16 @@ NUMBERS: tuple[Command["Workspace"], ...] = (
 )
 
 UNDO: tuple[Command["Workspace"], ...] = (
-    Command("u", "Undo an edit", lambda s: s.undo(), ANY, "undo", 7),
-    Command("U", "Redo an edit", lambda s: s.redo(), ANY),
+    Command("u", "Undo an edit", lambda s: s.undo(), EDITABLE, "undo", 7),
+    Command("U", "Redo an edit", lambda s: s.redo(), EDITABLE),
 )
 
-APP: tuple[Command["Workspace"], ...] = (
+SAVE: Command["Workspace"] = Command("w ctrl+s", "Write a network file", lambda s: s.save(), EDITABLE, "save", 9)
+
+APP: tuple[Command["Board"], ...] = (
     Command("1", "Go to Step", lambda s: s.app.go_to("step"), when=lambda s: s.NAME != "step"),
     Command("3", "Go to Build", lambda s: s.app.go_to("build"), when=lambda s: s.NAME != "build"),
-    Command("w ctrl+s", "Write a network file", lambda s: s.save(), ANY, "save", 9),
+    Command("4", "Go to Practice", lambda s: s.app.go_to("practice"), when=lambda s: s.NAME != "practice"),
     Command(": ctrl+p", "Find a command by name", lambda s: s.show_palette(), ANY),
     Command("?", "Help", lambda s: s.show_help(), ANY, "help"),
     Command("q ctrl+c ctrl+q", "Quit", lambda s: s.quit(), ANY, "quit", 1, while_typing=True),

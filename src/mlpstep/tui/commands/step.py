@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from mlpstep.tui.commands import ARROWS, Command, Mode
-from mlpstep.tui.commands.shared import APP, NUMBERS, UNDO
+from mlpstep.tui.commands.shared import APP, NUMBERS, SAVE, UNDO
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.order import Zoom
 
@@ -21,6 +21,10 @@ def _has_table(screen: "StepScreen") -> bool:
 
 def _has_steps(screen: "StepScreen") -> bool:
     return screen.walk.state.problem.architecture.has_steps
+
+
+def _is_asking(screen: "StepScreen") -> bool:
+    return screen.view.withheld is not None
 
 
 # fmt: off
@@ -45,6 +49,20 @@ COMMANDS: dict[str, tuple[Command["StepScreen"], ...]] = {
         Command("d", "Show 4, 6 or 9 decimals", lambda s: s.change_digits(), while_playing=True),
         Command("down", "Scroll the working down", lambda s: s.scroll_working(1)),
         Command("up", "Scroll the working up", lambda s: s.scroll_working(-1)),
+    ),
+    "Guess": (
+        Command("g", "Guess each number first", lambda s: s.guesser.start(), hint="guess", rank=2),
+        Command("enter", "Check your number", lambda s: s.guesser.check(), Mode.GUESS, "check", while_typing=True, when=_is_asking),
+        Command("right", "Give up, and show it", lambda s: s.guesser.give_up(), Mode.GUESS, "show", while_typing=True, when=_is_asking),
+        Command("enter right space", "Next number", lambda s: s.guesser.move(s.walk.next), Mode.GUESS, "next", when=lambda s: not _is_asking(s)),
+        Command("h", "Show the formula", lambda s: s.guesser.hint(), Mode.GUESS, "formula", 1, while_typing=True, when=_is_asking),
+        Command("left", "Number before", lambda s: s.guesser.move(s.walk.back, onward=False), Mode.GUESS, "back", 2, while_typing=True),
+        Command("n", "Skip to the next phase", lambda s: s.guesser.move(lambda: s.walk.next(Zoom.PHASE)), Mode.GUESS, "phase", 3, while_typing=True),
+        Command("s", "Skip to the next sample", lambda s: s.guesser.move(s.walk.next_sample), Mode.GUESS, while_typing=True),
+        Command("backspace", "Rub out what was typed", lambda s: s.guesser.entry.rub_out(), Mode.GUESS, while_typing=True),
+        Command("down", "Scroll the working down", lambda s: s.scroll_working(1), Mode.GUESS, while_typing=True),
+        Command("up", "Scroll the working up", lambda s: s.scroll_working(-1), Mode.GUESS, while_typing=True),
+        Command("g escape", "Stop guessing", lambda s: s.set_mode(Mode.MAIN), Mode.GUESS, "stop", while_typing=True),
     ),
     "Image": (
         Command("left", "Pixel to the left", lambda s: s.brush.move(0, -1), Mode.PAINT, "move", 3, ARROWS),
@@ -78,6 +96,7 @@ COMMANDS: dict[str, tuple[Command["StepScreen"], ...]] = {
     "App": (
         Command("o", "Open a preset or a file", lambda s: s.documents.open(), hint="open", rank=3),
         Command("c", "Create a new problem", lambda s: s.documents.create(), hint="new", rank=8),
+        SAVE,
         *APP,
     ),
 }

@@ -1,6 +1,8 @@
 """The lines at the top and bottom of a screen."""
 
 from functools import lru_cache
+from itertools import product
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from rich.cells import cell_len
@@ -25,26 +27,32 @@ class Tab(NamedTuple):
     screen: str
 
 
-TABS = (Tab("1", "step"), Tab("3", "build"))
+TABS = (Tab("1", "step"), Tab("3", "build"), Tab("4", "practice"))
 
 
-def title_line(screen: str, title: str, mark: str, facts: list[str], width: int) -> Picture:
+def title_line(screen: str, titles: list[str], mark: str, facts: list[str], width: int) -> Picture:
+    """Short of room, each title gives way to the next; then the first of several facts does."""
     line: Line = []
     spots = []
     for tab in TABS:
         label = f"{tab.key} {tab.screen.title()}"
         spots.append(Spot(Region(width_of(line), 0, len(label) + 2, 1), tab))
         line.append((f"[{label}]", Role.KEY) if tab.screen == screen else dim(f" {label} "))
-    right = [dim(_APART.join(facts) + " ")]
-    title = shortened(printable(title), width - width_of(line + right) - len(mark) - 3)
-    return Picture([spread([*line, (f" {title}", Role.STRONG), dim(mark)], right, width)], tuple(spots))
+    for shown, title in product((facts, facts[len(facts) > 1 :]), titles):
+        right = [dim(_APART.join(shown) + " ")]
+        if cell_len(title) <= (room := width - width_of(line + right) - len(mark) - 2):
+            break
+    left = [*line, (f" {shortened(printable(title), room)}", Role.STRONG), dim(mark)]
+    return Picture([spread(left, right, width)], tuple(spots))
 
 
 def header(view: View, name: str, *, unsaved: bool, width: int) -> Picture:
     problem, network = view.problem, view.network
     shape = network.shape if len(network.shape) <= 14 else f"{network.depth} layers"
     facts = [shape, network.loss, f"{g.ETA} {format_number(problem.learning_rate)}"]
-    top = title_line("step", problem.title or name, " (unsaved)" * unsaved, facts, width)
+    top = title_line(
+        "step", [problem.title or name, PurePath(name).name], " (unsaved)" * unsaved, facts, width
+    )
 
     crumbs: Line = []
     spots = list(top.spots)

@@ -13,7 +13,7 @@ from mlpstep.walk.text import Role, plain
 
 def header(challenge: Challenge, behaviour: Behaviour, keeper: Keeper, width: int) -> Picture:
     mark = " (not saved)" if keeper.is_failing else f" {g.RIGHT_ANSWER}" * (behaviour.target in keeper.solved)
-    top = title_line("build", challenge.name, mark, [behaviour.network.shape], width)
+    top = title_line("build", [challenge.name], mark, [behaviour.network.shape], width)
     rows = len(behaviour.target)
     score = f"{rows - len(behaviour.wrong)} of {rows} rows right "
     task = f"Output 1 when {challenge.task}." if challenge.task else f"Target: {describe(behaviour.target)}"

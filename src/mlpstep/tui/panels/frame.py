@@ -29,3 +29,14 @@ def titled(title: str, body: Picture, width: int, note: str = "", role: Role = R
 
 def indented(lines: list[Line]) -> list[Line]:
     return [[plain(" "), *line] for line in lines]
+
+
+def scrolled(lines: list[Line], room: int, scroll: int) -> tuple[list[Line], int]:
+    """What fits, above a count of the rest; and how far it could really be scrolled."""
+    if len(lines) <= room:
+        return lines, 0
+    shown = max(1, room - 1)
+    scroll = max(0, min(scroll, len(lines) - shown))
+    counts = ((g.UP, scroll), (g.DOWN, len(lines) - shown - scroll))
+    more = [span for arrow, n in counts if n for span in ((arrow, Role.KEY), dim(f" {n} more   "))]
+    return [*lines[scroll : scroll + shown], more], scroll

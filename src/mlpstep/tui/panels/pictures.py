@@ -16,7 +16,7 @@ from mlpstep.tui.panels.plane import Plane
 from mlpstep.tui.widgets.panel import Picture
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.notation import Notation
-from mlpstep.walk.quantities import Quantity
+from mlpstep.walk.quantities import Kind, Quantity
 from mlpstep.walk.text import Line, Role, Span, dim, plain, side_by_side, window
 
 _LEAST_HEIGHT = 8
@@ -58,6 +58,12 @@ def pictures_panel(
         lines += titled(title, Picture(draw(width - 1, height // count - 1)), width, note).lines
         lines += [[]] * (-len(lines) % (height // count))
     return Picture(lines)
+
+
+def hidden_plane_panel(behaviour: Behaviour, width: int, height: int, note: str) -> Picture:
+    """With the output's line in focus, and no row."""
+    drawer = _Drawer(behaviour, -1, Quantity(Kind.PARAMETER, behaviour.network.depth))
+    return titled("Hidden plane", Picture(indented(drawer.hidden(width - 3, height - 1))), width, _KEY + note)
 
 
 def _said(text: str, width: int) -> list[Line]:

@@ -108,8 +108,15 @@ class BuildScreen(Workspace):
         return units_panel(self.behaviour, self.editor.sheet, self.mode is Mode.EDIT, width, height)
 
     def clicked(self, target: object) -> None:
+        super().clicked(target)
         if isinstance(target, SampleRow):
             self.select_row(target.number)
+
+    def on_screen_resume(self) -> None:
+        self.redraw()  # Practice may have opened a challenge
+
+    def on_screen_suspend(self) -> None:
+        self.keeper.flush()  # Practice reads the wins from disk
 
     def on_unmount(self) -> None:
         self.keeper.flush()
@@ -201,21 +208,20 @@ class BuildScreen(Workspace):
         self.app.push_screen(LadderDialog([*LADDER, *self._opened], self.challenge, self.keeper), chosen)
 
     def send_to_step(self, *, train: bool) -> None:
-        step, design, row = self.app.step, self.behaviour.problem, self.row
+        step, design = self.app.step, self.behaviour.problem
 
-        def send() -> None:
-            walk = Walk(for_training(design) if train else design)
-            if not train:
-                walk.pick(row)
-            step.documents.replace("", walk)
-            self.app.go_to(step.NAME)
-            if train:
-                step.player.play_epochs()
-                if self.behaviour.has_twins:
-                    step.tell("Two hidden units are identical: they get the same updates, and stay twins.")
-                step.redraw()
+        def play() -> None:
+            step.player.play_epochs()
+            if self.behaviour.has_twins:
+                step.tell("Two hidden units are identical: they get the same updates, and stay twins.")
+            step.redraw()
 
-        step.documents.after_saving("opening this design there", send)
+        if train:
+            step.take_over(Walk(for_training(design)), play)
+        else:
+            walk = Walk(design)
+            walk.pick(self.row)
+            step.take_over(walk)
 
     def save(self) -> None:
         self.ask_to_save(f"{self.challenge.key}.toml")

@@ -1,8 +1,9 @@
 """The Step screen: one training update, a key at a time."""
 
 from collections.abc import Callable
+from functools import cached_property
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textual.geometry import Region
 
@@ -30,6 +31,9 @@ from mlpstep.walk.quantities import RATE, Kind, Quantity
 from mlpstep.walk.sheet import Sheet
 from mlpstep.walk.text import Line, Role, dim
 
+if TYPE_CHECKING:
+    from mlpstep.tui.guesser import Guesser
+
 _DIGITS = (4, 6, 9)
 
 
@@ -52,6 +56,12 @@ class StepScreen(Workspace):
         self.documents: Documents = Documents(self, source)
         self._scroll = 0
 
+    @cached_property
+    def guesser(self) -> "Guesser":
+        from mlpstep.tui.guesser import Guesser  # the grader is not needed for the first frame
+
+        return Guesser(self)
+
     def on_mount(self) -> None:
         # Between the first frame and the first key there is time for this.
         self.set_timer(0.1, lambda: import_module("plotext"))
@@ -61,12 +71,15 @@ class StepScreen(Workspace):
 
     def look(self) -> None:
         previous = self.view.step, self.view.state.updates
-        self.view = self.walk.prediction_view if self.mode in Mode.PAINT | Mode.PICK else self.walk.view
+        if self.mode is Mode.GUESS:
+            self.view = self.guesser.look()
+        else:
+            self.view = self.walk.prediction_view if self.mode in Mode.PAINT | Mode.PICK else self.walk.view
         if previous != (self.view.step, self.view.state.updates):
             self._scroll = 0
 
     def _paint_header(self, width: int, _: int) -> Picture:
-        name = self.documents.source or "New problem"
+        name = self.documents.source or self.view.problem.title or "New problem"
         return bars.header(self.view, name, unsaved=self.walk.is_unsaved, width=width)
 
     def _paint_sample(self, width: int, height: int) -> Picture:
@@ -80,9 +93,13 @@ class StepScreen(Workspace):
     def _paint_working(self, width: int, height: int) -> Picture:
         if self.mode is Mode.EDIT:
             return sheet_panel(self.view, self.editor.sheet, self.editor.error, width, height)
+        if self.mode is Mode.GUESS:
+            picture, self._scroll = self.guesser.paint(width, height, self._scroll)
+            return picture
         note = self.player.status or f"zoom: {self.walk.zoom.name.lower()}" if self.mode is Mode.MAIN else ""
+        advice = self._advice()
         picture, self._scroll = working_panel(
-            self.view, width, height, note=note, advice=self._advice(), scroll=self._scroll
+            self.view, width, height, note=note, advice=[advice] * bool(advice), scroll=self._scroll
         )
         return picture
 
@@ -112,8 +129,22 @@ class StepScreen(Workspace):
         self.scroll_working(-1)
         self.redraw()
 
+    def set_mode(self, mode: Mode) -> None:
+        if self.mode is Mode.GUESS:
+            self.guesser.stop()
+        super().set_mode(mode)
+
+    def type(self, text: str, *, pasted: bool = False) -> bool:
+        if self.mode is Mode.GUESS:
+            return self.guesser.type(text, pasted=pasted)
+        return super().type(text, pasted=pasted)
+
     def clicked(self, target: object) -> None:
-        if isinstance(target, Pixel):
+        super().clicked(target)
+        if self.mode is Mode.GUESS:
+            if isinstance(target, Phase):
+                self.guesser.move(lambda: self.walk.to_phase(target))
+        elif isinstance(target, Pixel):
             self.set_mode(Mode.PAINT)
             self.brush.pixel = target.number
             self.brush.toggle()
@@ -153,9 +184,20 @@ class StepScreen(Workspace):
 
     def show(self, walk: Walk) -> None:
         """Take up another problem, in the manner of viewing that the learner has chosen."""
+        self.set_mode(Mode.MAIN)
         walk.zoom, walk.digits = self.walk.zoom, self.walk.digits
-        self.walk, self.mode = walk, Mode.MAIN
+        self.walk = walk
         self.redraw()
+
+    def take_over(self, walk: Walk, then: Callable[[], object] = lambda: None) -> None:
+        """Come to the front with a walk from another screen."""
+
+        def go() -> None:
+            self.documents.replace("", walk)
+            self.app.go_to(self.NAME)
+            then()
+
+        self.documents.after_saving("opening another there", go)
 
     def move(self, move: Callable[[], bool]) -> None:
         if not move():

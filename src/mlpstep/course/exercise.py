@@ -1,0 +1,144 @@
+"""One problem with its numbers fixed, and a learner's attempt at it."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from mlpstep.core.errors import InputError
+from mlpstep.core.network import Problem, Rule
+from mlpstep.course.marking import explain
+from mlpstep.course.parts import Feedback, Field, Part
+from mlpstep.walk import glyphs as g
+from mlpstep.walk.notation import function_name, linear_text
+from mlpstep.walk.numbers import format_number
+from mlpstep.walk.quantities import Kind, Quantity
+from mlpstep.walk.text import Line, paragraph, without_focus
+from mlpstep.walk.view import View
+
+_FORWARD = (Kind.Z, Kind.VALUE)
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    key: str
+    variant: int
+    title: str
+    text: str
+    hints: tuple[str, ...]
+    moral: str
+    """Ends the worked solution."""
+    view: View | None
+    shape: tuple[int, ...]
+    """To draw, where there is no network with numbers."""
+    given: dict[Quantity, float]
+    parts: list[Part]
+
+    @property
+    def fields(self) -> list[Field]:
+        return [field for part in self.parts for field in part.fields]
+
+    def part_of(self, field: Field) -> Part:
+        return next(part for part in self.parts if field in part.fields)
+
+    def givens(self) -> list[str]:
+        """All that is needed to work it on paper, one fact an item."""
+        own = [text for part in self.parts for text in part.givens()]
+        if (view := self.view) is None:
+            return own
+        asked = [field.quantity for field in self.fields if field.quantity]
+        facts = self._units(view)
+        if asked and view.network.rule is not Rule.NONE:
+            needs_loss = any(each.kind not in _FORWARD or each.after for each in asked)
+            for x, y in zip(view.update.x.tolist(), view.update.y.tolist(), strict=True):
+                facts.append(f"x = {_vector(x)}" + f", y = {_vector(y)}" * needs_loss)
+            facts += [f"{g.ETA} = {view.problem.learning_rate:g}"] * any(each.after for each in asked)
+            facts += [f"L = {view.notation.loss_rule()}"] * needs_loss
+        for _, group in groupby(self.given.items(), lambda item: item[0].layer):
+            facts.append(", ".join(f"{explain.label(view, each)} = {value:.4f}" for each, value in group))
+        return facts + own
+
+    def _units(self, view: View) -> list[str]:
+        notation, network, units = view.notation, view.network, []
+        for number, layer in enumerate(view.update.before.layers, 1):
+            names = [notation.unit(number - 1, n) for n in range(network.sizes[number - 1])]
+            names = [name[0] for name in names] if len(names) == 1 else names
+            for unit, weights in enumerate(layer.weights.tolist()):
+                z = linear_text(weights, 0 if layer.bias is None else layer.bias.item(unit), names)
+                if notation.is_output(number) and any(part.hides_output for part in self.parts):
+                    terms = (
+                        notation.name(Kind.PARAMETER, number, unit, n) + each for n, each in enumerate(names)
+                    )
+                    z = " + ".join([*terms, notation.name(Kind.PARAMETER, number, unit)])
+                activation, name = network.layer(number).activation, notation.unit(number, unit)
+                formula = z if activation == "linear" else f"{function_name(activation)}({z})"
+                units.append(f"{name[0] if len(layer.weights) == 1 else name} = {formula}")
+        return units
+
+    def worked(self, width: int) -> list[Line]:
+        blocks = [part.worked(width) for part in self.parts] + [paragraph(self.moral, width)] * bool(
+            self.moral
+        )
+        return without_focus([line for block in blocks for line in [[], *block]][1:])
+
+
+def _vector(values: list[float]) -> str:
+    text = ", ".join(map(format_number, values))
+    return f"({text})" if len(values) > 1 else text
+
+
+class Attempt:
+    def __init__(self, exercise: Exercise, answers: dict[str, str] | None = None) -> None:
+        self.exercise = exercise
+        self.answers: dict[str, str] = {}
+        self._feedback: dict[str, Feedback | None] = {}
+        for field in exercise.fields:
+            if answers and field.key in answers:
+                with suppress(InputError):  # saved progress may have been edited
+                    self._accept(field, answers[field.key])
+
+    def _accept(self, field: Field, text: str) -> None:
+        self.exercise.part_of(field).read(field, text)
+        self.answers[field.key] = text
+
+    def answer(self, field: Field, text: str) -> Feedback | None:
+        """Raises InputError, with nothing changed, for text that is no answer."""
+        self._accept(field, text)
+        part = self.exercise.part_of(field)
+        changed = {each.key for each in part.fields} if part.is_joint else {field.key}
+        # A wrong answer's cause may lie in this one, so those are looked at again.
+        self._feedback = {
+            key: each
+            for key, each in self._feedback.items()
+            if key not in changed and each and each.verdict.is_right
+        }
+        return self.feedback(field)
+
+    def feedback(self, field: Field) -> Feedback | None:
+        if field.key not in self.answers:
+            return None
+        if field.key not in self._feedback:
+            fields = self.exercise.fields
+            before = filter(None, map(self.feedback, fields[: fields.index(field)]))
+            earlier = [each.mark for each in before if each.mark]
+            self._feedback[field.key] = self.exercise.part_of(field).mark(field, self.answers, earlier)
+        return self._feedback[field.key]
+
+    def is_right(self, field: Field) -> bool:
+        feedback = self.feedback(field)
+        return feedback is not None and feedback.verdict.is_right
+
+    @property
+    def is_solved(self) -> bool:
+        return bool(self.answers) and all(map(self.is_right, self.exercise.fields))
+
+    @property
+    def design(self) -> Problem | None:
+        return next(filter(None, (part.design(self.answers) for part in self.exercise.parts)), None)
+
+    def problem(self) -> Problem | None:
+        """The network to step through. Where weights are asked for, it has the learner's."""
+        view = self.exercise.view
+        if view is None:
+            return None
+        batch = 1 if view.network.rule is Rule.NONE else view.problem.batch_size
+        return replace(self.design or view.problem, title=self.exercise.title, batch_size=batch)

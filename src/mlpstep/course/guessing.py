@@ -1,0 +1,66 @@
+"""Guess mode: each number of a walk is withheld until the learner has worked it out."""
+
+from mlpstep.course.marking import explain
+from mlpstep.course.marking.grader import Verdict, mark
+from mlpstep.course.parts import Feedback
+from mlpstep.walk.cursor import Walk
+from mlpstep.walk.order import Zoom
+from mlpstep.walk.precision import Precision
+from mlpstep.walk.quantities import Quantity
+from mlpstep.walk.typed import parse_answer
+from mlpstep.walk.view import View
+
+
+class Guessing:
+    def __init__(self, walk: Walk) -> None:
+        self._walk, self._zoom = walk, walk.zoom
+        self._seen = walk.state.updates, walk.view.step.last
+        self.asked = self.right = 0
+        self._tries = 0
+        walk.zoom = Zoom.NUMBER
+        walk.next(self._zoom)
+        self.pass_the_obvious()
+
+    def stop(self) -> None:
+        self._walk.zoom = self._zoom
+
+    def _place(self) -> tuple[int, int]:
+        return self._walk.state.updates, self._walk.view.step.last
+
+    def _has_question(self, view: View) -> bool:
+        """Not where a number is only copied, as a bias's gradient is from δ: it is on screen already."""
+        return not view.quantity.is_given and not isinstance(view.formula(view.quantity), Quantity)
+
+    def pass_the_obvious(self) -> None:
+        while not self._has_question(self._walk.view) and self._walk.next():
+            pass
+
+    @property
+    def view(self) -> View:
+        view, (updates, index) = self._walk.view, self._place()
+        self._seen = max(self._seen, (updates, index - 1))  # what was skipped shows in the diagram
+        is_open = (updates, index) > self._seen and self._has_question(view)
+        return view.withholding(view.quantity if is_open else None)
+
+    def answer(self, text: str) -> Feedback:
+        """Raises InputError for text that is no number."""
+        view = self.view
+        quantity = view.quantity
+        shown = Precision(view, {quantity: view.formula(quantity)})
+        # All before it is on screen, so a slip can only be in this one line.
+        marked = mark(
+            view,
+            quantity,
+            parse_answer(text, view.value(quantity)),
+            handed=lambda each: float(shown.text(each)),
+        )
+        if marked.verdict.is_right:
+            self.right += not self._tries
+            self.reveal()
+        else:
+            self._tries += marked.verdict is Verdict.WRONG
+        return Feedback(marked.verdict, explain.sentence(view, marked), explain.evident(view, marked), marked)
+
+    def reveal(self) -> None:
+        self._seen, self._tries = self._place(), 0
+        self.asked += 1

@@ -1,0 +1,134 @@
+"""What a learner has done: which problems are solved, which are due for review, which mistakes recur."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from mlpstep.challenge.designs import target_of
+from mlpstep.challenge.store import Store
+from mlpstep.core.errors import InputError
+from mlpstep.course.journal import Event, Journal, now
+from mlpstep.course.kinds import kinds
+from mlpstep.course.marking.grader import Verdict
+from mlpstep.course.mistakes import MISTAKES
+from mlpstep.course.parts import Feedback
+
+GUESS = "guess"
+"""In place of a problem's key, for answers given in Step."""
+
+
+class Status(StrEnum):
+    NEW = "new"
+    STARTED = "started"
+    HELPED = "solved-with-solution"
+    SOLVED = "solved"
+
+    @property
+    def is_done(self) -> bool:
+        return self in (Status.HELPED, Status.SOLVED)
+
+
+@dataclass
+class Record:
+    """Of one exercise."""
+
+    answers: dict[str, str] = field(default_factory=dict)
+    status: Status = Status.NEW
+    wrong: int = 0
+    saw_solution: bool = False
+
+
+class Progress:
+    def __init__(self) -> None:
+        self.journal = Journal()
+        self._notices: list[str] = []
+        self._told: set[str] = set()
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Take in what other copies have saved, and Build."""
+        self.records: dict[str, dict[int, Record]] = defaultdict(dict)
+        self.mistakes: Counter[str] = Counter()
+        self.latest: Event | None = None
+        self._due: set[str] = set()
+        self._wins = Store().solved()
+        events, notices = self.journal.read()
+        self._notices += notices
+        for event in events:
+            self._apply(event)
+
+    def _apply(self, event: Event) -> None:
+        record = self.records[event.problem].setdefault(event.variant, Record())
+        if event.problem in kinds():
+            self.latest = event
+        if record.status is Status.NEW:
+            record.status = Status.STARTED
+        if event.action == "solution" and not record.status.is_done:
+            record.saw_solution = True
+            self._due.add(event.problem)
+        elif event.action == "answer":
+            record.answers[event.field] = event.typed
+            if event.verdict == Verdict.WRONG:
+                record.wrong += 1
+                self._due.add(event.problem)
+            if len(event.mistakes) == 1 and event.mistakes[0] in MISTAKES:  # several is no evidence for any
+                self.mistakes[event.mistakes[0]] += 1
+            if event.solved and not record.status.is_done:
+                record.status = Status.HELPED if record.saw_solution else Status.SOLVED
+                if not (record.wrong or record.saw_solution):
+                    self._due.discard(event.problem)
+
+    def _save(self, event: Event) -> None:
+        self._apply(event)
+        try:
+            self.journal.append(event)
+        except InputError as error:
+            if "disk" not in self._told:
+                self._told.add("disk")
+                self._notices.append(f"Progress is not being kept: {error.cause}. You can go on.")
+
+    def answered(
+        self, problem: str, variant: int, key: str, typed: str, feedback: Feedback | None, *, solved: bool
+    ) -> None:
+        verdict, mistakes = (feedback.verdict.value, feedback.mistakes) if feedback else ("", ())
+        self._save(Event(now(), problem, variant, "answer", key, typed, verdict, mistakes, solved))
+
+    def saw_solution(self, problem: str, variant: int) -> None:
+        record = self.record(problem, variant)
+        if not (record.saw_solution or record.status.is_done):
+            self._save(Event(now(), problem, variant, "solution"))
+
+    def notice(self) -> str:
+        """Trouble with the files, each said once."""
+        fresh = [each for each in dict.fromkeys(self._notices) if each not in self._told]
+        self._told.update(fresh[:1])
+        return fresh[0] if fresh else ""
+
+    def reset(self) -> None:
+        self.journal.reset()
+        self.refresh()
+
+    def record(self, problem: str, variant: int) -> Record:
+        return self.records[problem].get(variant, Record())
+
+    def status(self, problem: str, variant: int | None = None) -> Status:
+        """Of one variant, or the best of any."""
+        if (challenge := kinds()[problem].challenge) and target_of(challenge.start) in self._wins:
+            return Status.SOLVED
+        if variant is not None:
+            return self.record(problem, variant).status
+        return max(
+            (each.status for each in self.records[problem].values()),
+            key=list(Status).index,
+            default=Status.NEW,
+        )
+
+    def due(self) -> list[str]:
+        """The kinds that went wrong, and have not been solved cleanly since."""
+        return [key for key, kind in kinds().items() if key in self._due and not kind.challenge]
+
+    def fresh_variant(self, problem: str, after: int = 0) -> int:
+        variant = after + 1
+        while variant in self.records[problem]:
+            variant += 1
+        return variant

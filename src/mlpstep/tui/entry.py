@@ -1,0 +1,28 @@
+"""An answer as it is being typed. Only what can be part of one is taken, so letters stay commands."""
+
+from mlpstep.core.errors import printable
+from mlpstep.walk import glyphs as g
+from mlpstep.walk.text import Role, Span
+from mlpstep.walk.typed import LONGEST
+
+_OPENERS = "0123456789.,+-(xX" + g.DASHES
+_WITHIN = ")*/^eE= " + g.TIMES + g.DOT + g.DIVIDED + g.SQUARED
+
+
+class Entry:
+    def __init__(self) -> None:
+        self.text = ""
+
+    def type(self, text: str, *, pasted: bool = False) -> bool:
+        if takes := pasted or text in _OPENERS or (self.text != "" and text in _WITHIN):
+            self.text = (self.text + printable(text[: LONGEST + 1]))[: LONGEST + 1]  # one over, to be refused
+        return takes
+
+    def rub_out(self) -> None:
+        self.text = self.text[:-1]
+
+
+def box(text: str, width: int, *, selected: bool) -> Span:
+    """The end of a long text, since that is where one types."""
+    shown = text if len(text) <= width else g.ELLIPSIS + text[len(text) - width + 1 :]
+    return f"[{shown:>{width}}]", Role.FOCUS if selected else Role.PLAIN if text else Role.DIM

@@ -1,0 +1,28 @@
+"""What the grader says of an answer."""
+
+from mlpstep.course.marking.explain import comparison
+from mlpstep.course.marking.grader import Verdict
+from mlpstep.course.parts import Feedback
+from mlpstep.walk import glyphs as g
+from mlpstep.walk.text import Line, Role, Span, paragraph
+from mlpstep.walk.view import View
+
+MARKS: dict[Verdict, Span] = {
+    Verdict.RIGHT: (g.RIGHT_ANSWER, Role.GOOD),
+    Verdict.ROUNDED: (g.RIGHT_ANSWER, Role.GOOD),
+    Verdict.MORE_DIGITS: ("?", Role.KEY),
+    Verdict.WRONG: (g.WRONG_ANSWER, Role.BAD),
+}
+
+
+def feedback_lines(
+    feedback: Feedback, view: View | None, width: int, height: int, label: str = ""
+) -> list[Line]:
+    """A wrong answer's comparison keeps the right result back, for another try."""
+    sign, role = MARKS[feedback.verdict]
+    head = f"{sign} {label or 'Right.'}" if feedback.verdict.is_right else sign
+    lines = paragraph(feedback.text, width, (head, role))
+    if view and feedback.mark:
+        room = max(2, height - len(lines))
+        lines += comparison(view.withholding(feedback.mark.quantity), feedback.mark, width, room)
+    return lines

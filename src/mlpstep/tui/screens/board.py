@@ -1,0 +1,153 @@
+"""What the main screens share: panels placed by hand, a table of commands, and a footer."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.geometry import Region
+from textual.screen import Screen
+
+from mlpstep.tui.commands import Command, Mode
+from mlpstep.tui.panels import bars
+from mlpstep.tui.widgets.panel import Painter, Panel, Picture
+from mlpstep.walk.text import Line
+
+if TYPE_CHECKING:
+    from mlpstep.tui.app import MlpstepApp
+
+_SMALLEST = (60, 20)  # a smaller terminal shows the top left of this
+
+
+class Board(Screen[None], inherit_bindings=False):
+    DEFAULT_CSS = """
+    Board {
+        overflow: hidden hidden;
+        & > Panel { position: absolute; }
+    }
+    """
+    NAME: ClassVar[str]
+    TABLE: ClassVar[Mapping[str, Sequence[Command[Any]]]]
+    LEGEND: ClassVar[list[Line]]
+
+    if TYPE_CHECKING:
+
+        @property
+        def app(self) -> MlpstepApp: ...  # type: ignore[override]
+
+    def __init__(self, painters: dict[str, Painter]) -> None:
+        super().__init__()
+        self.mode: Mode = Mode.MAIN
+        self._notice = ""
+        self._panels = {
+            name: Panel(paint, name) for name, paint in (painters | {"footer": self._paint_footer}).items()
+        }
+        self._regions: dict[str, Region] = {}
+
+    def look(self) -> None:
+        """Bring whatever the panels paint up to date."""
+
+    def regions(self, width: int, height: int) -> dict[str, Region]:
+        """Each panel's place, in the room above the footer."""
+        raise NotImplementedError
+
+    def clicked(self, target: object) -> None:
+        raise NotImplementedError
+
+    def type(self, text: str, *, pasted: bool = False) -> bool:
+        """Take a character, or a paste, as typing. False leaves a character to be a command."""
+        return False
+
+    def commit(self) -> bool:
+        """Act on what has been typed. False means that it needs the learner's attention first."""
+        return True
+
+    def compose(self) -> ComposeResult:
+        self.redraw()
+        yield from self._panels.values()
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        width, height = map(max, self.app.size, _SMALLEST)
+        regions = self.regions(width, height - 1) | {"footer": Region(0, height - 1, width, 1)}
+        for name, region in regions.items():
+            if region != self._regions.get(name):
+                styles = self._panels[name].styles
+                styles.offset = region.offset
+                styles.width, styles.height = region.size
+        self._regions = regions
+
+    def redraw(self) -> None:
+        self.look()
+        self._arrange()
+        for panel in self._panels.values():
+            panel.repaint()
+
+    def _paint_footer(self, width: int, _: int) -> Picture:
+        return bars.notice(self._notice, width) if self._notice else bars.footer(self.commands(), width)
+
+    def groups(self) -> dict[str, list[Command[Any]]]:
+        """The commands that apply just now, by group."""
+        groups = {
+            name: [command for command in commands if self.mode in command.modes and command.when(self)]
+            for name, commands in self.TABLE.items()
+        }
+        return {name: commands for name, commands in groups.items() if commands}
+
+    def commands(self) -> tuple[Command[Any], ...]:
+        return tuple(command for group in self.groups().values() for command in group)
+
+    def press(self, event: events.Key) -> None:
+        character = event.character if event.is_printable else None
+        self._notice = ""
+        if character and self.type(character):
+            self.redraw()
+        else:
+            key = character if character and event.key != "space" else event.key
+            self.execute(next((command for command in self.commands() if key in command.keys.split()), None))
+
+    def execute(self, command: Command[Any] | None) -> None:
+        self._notice = ""
+        if command and (command.while_typing or self.commit()):
+            command.run(self)
+        self.redraw()
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self.type(event.text.strip(), pasted=True):
+            self.redraw()
+
+    def on_panel_clicked(self, event: Panel.Clicked) -> None:
+        if isinstance(target := event.target, Command):
+            self.execute(target)
+            return
+        self.execute(None)
+        if self.commit():
+            if isinstance(target, bars.Tab):
+                self.app.go_to(target.screen)
+            else:
+                self.clicked(target)
+        self.redraw()
+
+    def tell(self, text: str) -> None:
+        """Shown in place of the footer until the next key."""
+        self._notice = text
+
+    def set_mode(self, mode: Mode) -> None:
+        self.mode = mode
+
+    def quit(self) -> None:
+        # What is being typed counts too, but something bad must not block the way out.
+        self.commit()
+        self.app.step.documents.after_saving("quitting", self.app.exit)
+
+    def show_help(self) -> None:
+        from mlpstep.tui.screens.help import HelpScreen
+
+        self.app.push_screen(HelpScreen(self.groups(), self.LEGEND))
+
+    def show_palette(self) -> None:
+        from mlpstep.tui.screens.palette import Palette
+
+        self.app.push_screen(Palette(self.commands()), self.execute)

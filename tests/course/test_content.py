@@ -1,0 +1,144 @@
+import hashlib
+
+import pytest
+
+from mlpstep.course.exercise import Attempt
+from mlpstep.course.kinds import kinds
+from mlpstep.course.marking.grader import Verdict
+from mlpstep.course.sheets import Sheet, markdown
+from mlpstep.walk.text import width_of
+
+ANSWERED_HERE = [key for key, kind in kinds().items() if not kind.challenge]
+
+
+def attempt(key, variant=0, **answers):
+    found = Attempt(kinds()[key].exercise(variant))
+    for field in found.exercise.fields:
+        if field.key in answers:
+            found.answer(field, answers[field.key])
+    return found
+
+
+def solution(exercise):
+    return {key: text for part in exercise.parts for key, text in part.solution().items()}
+
+
+def wrong_answer(part, field, right):
+    if field.options:
+        return next(option for option in field.options if option != right)
+    if part.is_joint:
+        return "900"  # as the constant, it puts every point on one side
+    return str(1 - int(right)) if part.is_table else f"{right.replace(',', '')} + 7"
+
+
+@pytest.mark.parametrize("key", ANSWERED_HERE)
+def test_the_problem_and_200_variants_start_unsolved_accept_their_solution_and_reject_another(key):
+    seen = set()
+    for variant in range(201):
+        exercise = kinds()[key].draw(variant)
+        answers, trial = solution(exercise), Attempt(exercise)
+        assert len(exercise.hints) >= 2
+        for field in exercise.fields:
+            assert not trial.is_solved
+            trial.answer(field, answers[field.key])
+        assert trial.is_solved
+        part = exercise.parts[variant % len(exercise.parts)]
+        field = part.fields[-1 if part.is_joint else variant % len(part.fields)]
+        feedback = trial.answer(field, wrong_answer(part, field, answers[field.key]))
+        assert feedback.verdict is Verdict.WRONG and feedback.text and not trial.is_solved
+        seen.add((*exercise.givens(), *answers, *exercise.fields[-1].options))
+    assert len(seen) > (150 if kinds()[key].has_variants else 20)
+
+
+@pytest.mark.parametrize("key", kinds())
+def test_the_worked_solution_fits_and_each_option_has_its_own_reason(key):
+    exercise = kinds()[key].exercise(0)
+    assert exercise.hints and exercise.moral and 0 < max(map(width_of, exercise.worked(74))) <= 74
+    for field in exercise.fields:
+        reasons = {Attempt(exercise).answer(field, option).text for option in field.options}
+        assert len(reasons) == len(field.options) and "" not in reasons
+
+
+@pytest.mark.parametrize(
+    ("key", "expected"),
+    [
+        ("table", "0 0 0 0 1 1 1 0 1 0 0 0 XOR"),
+        ("hidden-space", "0 0 0 1 1 0 0 0 1 1 -0.5"),
+        ("output-unit", "-1 1 0.5"),
+        ("parameters", "43 101,770 661"),
+        ("collapse", "6x − 1 Linear layers add up to one linear layer"),
+        ("forward", "0.3775 0.1824 0.4244 0.0900"),
+        ("backward", "0.1037 -0.6037 0.9609 It falls, which is good"),
+    ],
+)
+def test_the_courses_own_answers(key, expected):
+    assert " ".join(solution(kinds()[key].exercise(0)).values()) == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "numbers", "said"),
+    [
+        ("output-unit", "-7 9 1/3", "Every row"),
+        ("output-unit", "-1 1 0", "Every row"),
+        ("output-unit", "1 -1 -.5", "wrong way round"),
+        ("output-unit", "-1 2 1", "exactly 0"),
+        ("output-unit", "-1 0 .5", "At x = (1, 1)"),
+        ("hidden-space", "-2 -3 1", "parts the two"),
+        ("hidden-space", "1 1 -.9", "parts the two"),
+        ("hidden-space", "1 1 0", "runs through"),
+        ("hidden-space", "1 -1 .5", "on one side"),
+        ("hidden-space", "0 0 1", "no line"),
+    ],
+)
+def test_open_answers_are_judged_by_what_they_do(key, numbers, said):
+    trial = attempt(key, **dict(zip(("v1", "v2", "c"), numbers.split(), strict=True)))
+    feedback = trial.feedback(trial.exercise.fields[-1])
+    assert said in feedback.text
+    assert feedback.verdict.is_right == (said in ("Every row", "parts the two"))
+
+
+@pytest.mark.parametrize(
+    ("key", "field", "text", "said", "mistakes"),
+    [
+        ("parameters", "4-5-3", "35", "the biases", ("missing-bias",)),
+        ("parameters", "4-5-3", "47", "inputs", ()),
+        ("parameters", "4-5-3", "44", "No known", ()),
+        ("collapse", "expression", "y = 3(2x+1) - 4", "6x − 1", ()),
+        ("collapse", "expression", "6x-4", "bias", ("missing-bias",)),
+        ("collapse", "expression", "6x^2-1", "No known", ()),
+    ],
+)
+def test_counts_and_expressions(key, field, text, said, mistakes):
+    trial = attempt(key, **{field: text})
+    feedback = trial.feedback(trial.exercise.fields[0])
+    assert said in feedback.text and feedback.mistakes == mistakes
+
+
+def test_a_carried_answer_is_looked_at_again_when_its_source_is_put_right():
+    trial = attempt("forward", o1="0.5", loss="0.125")
+    _, _, output, loss = trial.exercise.fields
+    assert trial.feedback(loss).mistakes == ("carried",)
+    trial.answer(output, "0.4244")
+    assert trial.feedback(loss).mistakes == ()
+
+
+def test_a_seed_stands_for_the_same_numbers_in_every_release():
+    """Saved answers and printed sheets depend on it. Wording may change; these numbers may not."""
+    drawn = []
+    for key, variant in Sheet(7, 33).exercises():
+        view = (exercise := kinds()[key].exercise(variant)).view
+        arrays = (view.problem.parameters, view.problem.x, view.problem.y) if view else ()
+        rate = view and view.problem.learning_rate
+        drawn.append(([each.tolist() for each in arrays], rate, [field.key for field in exercise.fields]))
+    assert hashlib.sha256(repr(drawn).encode()).hexdigest()[:12] == "2380cc4a39d8"
+
+
+def test_a_sheet_has_no_answers_and_its_key_has_them_all():
+    sheet = Sheet(3, 4, "6, backward")
+    questions, key = ("\n".join(markdown(sheet, answers=each)) for each in (False, True))
+    assert "--seed 3 --count 4 --kinds forward,backward" in questions
+    assert Sheet(3, 9, "6, backward").exercises()[:4] == sheet.exercises()
+    for name, variant in sheet.exercises():
+        for text in solution(kinds()[name].exercise(variant)).values():
+            assert f"**{text}**" in key or f"[x] {text}" in key
+    assert not any(sign in questions for sign in ("**", "[x]", "Working"))

@@ -1,0 +1,176 @@
+import re
+
+import numpy as np
+import pytest
+
+from mlpstep.course.kinds import kinds
+from mlpstep.course.progress import Progress
+from mlpstep.course.sheets import Sheet
+from mlpstep.walk.numbers import format_number
+from tests.problems import chain
+from tests.terminal import MLPSTEP, Terminal
+from tests.tui.driver import running
+
+
+async def type_the_solution(app):
+    """As far as the keys go: Enter moves from box to box, and the arrows find an option."""
+    practice = app.app.practice
+    for part in practice.session.attempt.exercise.parts:
+        for field in part.fields:
+            text = part.solution()[field.key]
+            if field.options:
+                await app.press(
+                    f"down*{field.options.index(text)} " * bool(field.options.index(text)) + "enter"
+                )
+            else:
+                await app.press(f"'{text.replace(' ', '').replace('−', '-')} enter")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+async def test_the_whole_course_is_solved_by_keys_with_nothing_cut_off(size):
+    async with running(screen="practice", size=size) as app:
+        await app.press("enter")
+        for kind in kinds().values():
+            assert kind.title in app.text and app.cut_off == []
+            for _ in kind.exercise(0).hints:
+                await app.press("h")
+                assert "Hint" in app.text and app.cut_off == []
+            if kind.challenge:
+                await app.press(
+                    "enter enter '1 space '1 space '1 space '-.5 space '1 space '1 space '1 space '-1.5"
+                )
+                await app.press("space '1 space '-1 space '-.5 enter 4")
+            else:
+                await type_the_solution(app)
+            assert "Solved!" in app.text and app.cut_off == []
+            await app.press("n enter" if kind.challenge else "enter")
+        assert "18 of 18 solved" in app.text
+
+
+async def test_variants_fit_the_smallest_screen():
+    async with running(screen="practice", sheet=Sheet(9, 44)) as app:
+        assert "Worksheet 9" in app.text
+        for key, variant in Sheet(9, 44).exercises():
+            assert all(each in app.words for each in kinds()[key].exercise(variant).givens())
+            await app.press("enter '0 enter")
+            assert app.cut_off == []
+            await app.press("d right")
+
+
+async def test_a_wrong_answer_shows_both_lines_but_not_the_result():
+    async with running(screen="practice") as app:
+        await app.press("right*6 enter '.4244 enter")
+        assert "left the slope out" in app.words and "= 0.4244×0.2443 = ?" in app.text
+        assert "0.1037" not in app.text and app.cut_off == []
+        await app.press("'1..2 enter")
+        assert "is not a number" in app.words
+        await app.press("escape '.4244*.2443 enter")
+        assert "δ_out is right" in app.words
+        await app.press("r")
+        assert "Review" in app.text and "variant 1" in app.text
+
+
+async def test_digits_name_screens_only_outside_the_boxes():
+    async with running() as app:
+        await app.press("4 enter '1")
+        assert "[4 Practice]" in app.text and "[  1]" in app.text
+        await app.press("escape up 1")
+        assert "[1 Step]" in app.text
+
+
+async def test_a_problem_opens_in_step_on_the_row_in_hand():
+    async with running(screen="practice") as app:
+        await app.press("enter down*2 v")
+        assert "Run a step network" in app.text and "Sample 3/4" in app.text
+
+
+async def test_the_solution_scrolls_and_a_reset_asks_first():
+    async with running(screen="practice") as app:
+        await app.press("o '12 enter H")
+        assert "more" in app.text and "That is all" not in app.words
+        await app.press("pagedown*3")
+        assert "That is all" in app.words
+        await app.press("x R enter")
+        assert Progress().due() == ["full-update"]
+        await app.press("R y")
+        assert Progress().due() == [] and "1. Run" in app.text
+
+
+async def test_the_mouse_picks_problems_and_options():
+    async with running(screen="practice") as app:
+        await app.click("E ")
+        await app.click("From the output")
+        assert "Solved!" in app.text
+
+
+async def test_a_worksheet_opens_by_its_seed():
+    async with running(screen="practice") as app:
+        await app.press("w '12 down '2 down 'forwards enter")
+        assert 'Did you mean "forward"' in app.words
+        await app.press("backspace enter")
+        assert [slot[1:] for slot in app.app.practice.session.slots] == Sheet(12, 2, "forward").exercises()
+
+
+async def test_random_keys_do_no_harm():
+    keys = [
+        *"0123.5-x(/hHaAnrcpdvg14",
+        "enter",
+        "enter",
+        "up",
+        "down",
+        "left",
+        "right",
+        "tab",
+        "escape",
+        "backspace",
+    ]
+    random = np.random.RandomState(4)
+    async with running("xor-train", screen="practice") as app:
+        for _ in range(40):
+            await app.press(" ".join(random.choice(keys, 12)))
+        assert app.app.is_running and app.app.return_code is None
+
+
+def test_an_answer_survives_a_kill_of_the_real_app():
+    with Terminal([*MLPSTEP, "--seed", "2", "--kinds", "parameters"]) as terminal:
+        terminal.expect("Worksheet 2")
+        terminal.type("\r77\r")
+        terminal.expect("No known mistake")
+    assert [list(each.answers.values()) for each in Progress().records["parameters"].values()] == [["77"]]
+
+
+async def test_guessing_withholds_every_number_until_it_is_typed():
+    random = np.random.RandomState(1)
+    layers = [("sigmoid", random.randn(2, 2), list(random.randn(2))) for _ in range(2)]
+    problem = chain(*layers, x=[[0.7, -1.3]] * 2, y=[[0.9, 0.3]] * 2, rate=3.3)
+
+    def on_screen(value):
+        numbers = re.findall(r"-?\d*\.\d{3,}", app.text)
+        return any(abs(float(each) - value) <= 0.5 * 10.0 ** -len(each.partition(".")[2]) for each in numbers)
+
+    async with running(problem) as app:
+        await app.press("g")
+        asked = 0
+        while app.step.walk.state.updates == 0:
+            view = app.step.view
+            value = view.value(view.withheld)
+            for keys in ("", "h", f"'{-value:.4f} enter"):
+                await app.press(keys)
+                assert not on_screen(value) and app.cut_off == [], app.text
+            await app.press(f"'{value:.4f} enter")
+            assert format_number(value) in app.text and "✓ Right." in app.text
+            await app.press("enter")
+            asked += 1
+        assert asked == 50 and f"0 of {asked} at first try" in app.text
+
+
+async def test_a_guess_is_diagnosed_and_remembered_and_the_zoom_comes_back():
+    async with running("xor-sigmoid") as app:
+        await app.press("g 1 enter")
+        assert "left out a bias" in app.words and Progress().mistakes == {"missing-bias": 1}
+        await app.press("right")
+        assert "= 0.5" in app.text
+        await app.press("enter left")
+        assert app.step.view.withheld is None
+        await app.press("g")
+        assert "zoom: unit" in app.text
