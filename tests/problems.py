@@ -1,9 +1,11 @@
 """Problems for tests: seeded random ones, and small ones written out."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mlpstep.core.functions import ACTIVATIONS, LOSSES
-from mlpstep.core.network import DELTA_SIGNS, Architecture, Layer, Problem
+from mlpstep.core.network import DELTA_SIGNS, OPTIMIZERS, Architecture, Layer, Method, Problem
 from mlpstep.walk.cursor import Walk
 from mlpstep.walk.order import Zoom
 
@@ -38,6 +40,13 @@ def random_problem(seed, *, scale=1.0, steps=False, widest=4):
         random.randint(1, 4),
         str(random.choice(DELTA_SIGNS)),
     )
+
+
+def with_a_method(problem, seed):
+    """Any optimiser and penalty, where the network can take one."""
+    random = np.random.RandomState(seed)
+    method = Method(OPTIMIZERS[seed % 4], *random.choice([0, 0.03], 2).tolist())
+    return replace(problem, method=method) if problem.architecture.rule == "gradient" else problem
 
 
 def chain(*layers, x, y, loss="half-squared", rate=1.0, **fields):

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from mlpstep.cli import main
 from mlpstep.files.reader import parse_problem
 from mlpstep.files.sources import PRESETS
-from mlpstep.tui.commands import Mode, build, practice, step
+from mlpstep.tui.commands import Mode, build, practice, step, train
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -18,6 +19,7 @@ SECTIONS = {
     "Step: painting the image": (step, Mode.PAINT),
     "Step: picking a sample": (step, Mode.PICK),
     "Step: guessing": (step, Mode.GUESS),
+    "Train": (train, Mode.MAIN),
     "Build": (build, Mode.MAIN),
     "Practice": (practice, Mode.MAIN),
     "Practice: answering": (practice, Mode.ANSWER),
@@ -57,12 +59,15 @@ def test_the_example_file_reads():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere_and_commands_run(page, monkeypatch):
-    monkeypatch.chdir(ROOT)
+def test_links_lead_somewhere_and_commands_run(page, monkeypatch, tmp_path):
+    shutil.copytree(ROOT / "assets", tmp_path / "assets")
+    monkeypatch.chdir(tmp_path)
     for target in re.findall(r"\]\(([^)#]+)", read(page)):
         assert (page.parent / target).exists()
     for command in re.findall(
-        r"^mlpstep ((?:list|trace|solve|check|worksheet|progress)[^>\n]*)", read(page), re.MULTILINE
+        r"^mlpstep ((?:list|trace|solve|check|train|predict|experiment|worksheet|progress)[^>\n]*)",
+        read(page),
+        re.MULTILINE,
     ):
         assert main(shlex.split(command, comments=True)) == ("# exits 1" in command)
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from mlpstep.files.sources import load_problem
 from mlpstep.walk.view import View
+from tests.bench import training
 from tests.course.student import marked, share, survey, work
 from tests.terminal import LEFT, MLPSTEP, RIGHT, Terminal
 
@@ -75,6 +76,7 @@ def start_up(large):
     cases = {
         "floor": (FLOOR, "ready"),
         "lines": (MLPSTEP, "quit"),
+        "Train": ([*MLPSTEP, "--screen", "train"], "quit"),
         "Build": (BUILD, "quit"),
         "Practice": (PRACTICE, "quit"),
         "784-128-10": ([*MLPSTEP, large], "quit"),
@@ -160,6 +162,6 @@ def marking(_):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MLPSTEP_HOME"] = folder
-        for measure in (start_up, stepping, headless, marking):
+        for measure in (start_up, stepping, headless, marking, *training.MEASURES):
             if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 measure(large_network(folder))

@@ -9,6 +9,7 @@ from mlpstep.cli import main
 from mlpstep.course.kinds import kinds
 from mlpstep.files.sources import PRESETS
 from mlpstep.files.writer import save_problem
+from mlpstep.train.experiments import EXPERIMENTS
 from tests.problems import chain
 from tests.terminal import MLPSTEP
 
@@ -21,7 +22,7 @@ def test_list(capsys):
     assert main(["list"]) == 0
     assert [
         line.split()[0].rstrip("*") for line in capsys.readouterr().out.splitlines() if line[:1] == " "
-    ] == [*PRESETS, *kinds()]
+    ] == [*PRESETS, *EXPERIMENTS, *kinds()]
 
 
 def test_version_and_help():

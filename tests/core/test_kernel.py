@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from mlpstep.core.datasets import lines
+from mlpstep.core.descent import Descent
 from mlpstep.core.kernel import Kernel
 from mlpstep.core.update import compute_update
 from mlpstep.files.sources import load_problem
@@ -52,7 +53,9 @@ def test_a_stack_of_networks_equals_each_alone(seed):
     kernel.forward(x)
     kernel.backward(x, y)
     np.testing.assert_allclose(kernel.losses(y), [each.before.losses for each in singles], atol=1e-12)
-    kernel.descend(problem.learning_rate, out=stack)
+    Descent(problem.architecture, problem.method, problem.learning_rate, stack.shape).step(
+        stack, kernel.gradient, stack
+    )
     np.testing.assert_allclose(stack, [each.after.parameters for each in singles], atol=1e-12)
 
 

@@ -114,6 +114,22 @@ def test_counts_and_expressions(key, field, text, said, mistakes):
     assert said in feedback.text and feedback.mistakes == mistakes
 
 
+@pytest.mark.parametrize(
+    ("key", "answers", "mistakes"),
+    [
+        ("cross-entropy", {"loss": "0.4937"}, ("wrong-log",)),
+        ("cross-entropy", {"loss": "-ln(0.3208)"}, ()),
+        ("forward", {"h1": "1/(1+exp(-.5))"}, ("sign",)),
+        ("backward", {"new_w_h1_o1": "0.8963"}, ("missing-input",)),
+        ("batch", {"loss": "4.4167", "grad_w_x1_o1": "0.6667"}, ("loss-factor",)),
+    ],
+)
+def test_slips_of_the_calculator_and_the_pen(key, answers, mistakes):
+    trial = attempt(key, **answers)
+    feedback = trial.feedback(next(each for each in trial.exercise.fields if each.key == list(answers)[-1]))
+    assert (feedback.mistakes, feedback.verdict.is_right) == (mistakes, not mistakes)
+
+
 def test_a_carried_answer_is_looked_at_again_when_its_source_is_put_right():
     trial = attempt("forward", o1="0.5", loss="0.125")
     _, _, output, loss = trial.exercise.fields
@@ -130,7 +146,7 @@ def test_a_seed_stands_for_the_same_numbers_in_every_release():
         arrays = (view.problem.parameters, view.problem.x, view.problem.y) if view else ()
         rate = view and view.problem.learning_rate
         drawn.append(([each.tolist() for each in arrays], rate, [field.key for field in exercise.fields]))
-    assert hashlib.sha256(repr(drawn).encode()).hexdigest()[:12] == "2380cc4a39d8"
+    assert hashlib.sha256(repr(drawn).encode()).hexdigest()[:12] == "27e7e13dde4c"
 
 
 def test_a_sheet_has_no_answers_and_its_key_has_them_all():

@@ -55,7 +55,7 @@ def test_each_slip_is_named_far_downstream(slip):
 
 
 def test_every_mistake_has_words():
-    assert {*SLIPS, "carried"} == set(MISTAKES)
+    assert {*SLIPS, "carried", "wrong-log", "missing-input"} == set(MISTAKES)
 
 
 @pytest.mark.parametrize(
@@ -107,6 +107,12 @@ def test_several_causes_are_all_named_until_a_right_answer_rules_one_out():
     assert marked(view, "new_v11", "0.317833", [marked(view, "delta_o1", "0.1385")]).mistakes == [
         "missing-learning-rate"
     ]
+
+
+def test_the_old_weight_is_not_passed_as_a_rounded_new_one():
+    view = View.at_start(load_problem("mazur"))
+    assert marked(view, "new_w11", "0.1500").verdict is Verdict.MORE_DIGITS
+    assert marked(view, "grad_w11", "0.0000").mistakes == []
 
 
 def test_step_at_exactly_zero():

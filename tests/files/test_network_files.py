@@ -41,10 +41,11 @@ def load(tmp_path):
 
 
 def fields(problem):
-    return {
-        name: (value.shape, value.tobytes()) if isinstance(value, np.ndarray) else value
-        for name, value in vars(problem).items()
-    }
+    def plain(value):
+        return (value.shape, value.tobytes()) if isinstance(value, np.ndarray) else value
+
+    found = {name: plain(value) for name, value in vars(problem).items() if name != "recipe"}
+    return found | {"test": problem.test and list(map(plain, problem.test))}
 
 
 @pytest.mark.parametrize(
@@ -104,7 +105,10 @@ def test_files_as_people_write_them(load, old, new):
         ("y = [1]", "y = " + "[" * 5000, "this is not valid TOML"),
         ("[[sample]]\nx = [1, 0]\ny = [1]", "", "there is no [[sample]]"),
         ("loss", "batch_size = 0\nloss", "batch_size: 0 will not do"),
-        ("loss", 'optimizer = "adam"\nloss', "optimizer: this version has plain gradient descent only"),
+        ("loss", 'optimizer = "adamw"\nloss', 'Did you mean "adam"'),
+        ("loss", "l2 = -1\nloss", "l2: -1 is not a penalty"),
+        ("loss", 'features = ["squares"]\nloss', "has 2 numbers, but the network takes 1 input"),
+        ("loss", "scaling = {mean = [0], deviation = [1]}\nloss", "scaling, mean: has 1 item"),
         ("loss", "format = 2\nnovelty = 1\nloss", "from a newer mlpstep"),
         ("loss", "grid = [3, 3]\nloss", "grid: only nine inputs can be drawn"),
         (

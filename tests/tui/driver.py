@@ -37,7 +37,7 @@ class Driver:
             lines = [text_of(line).rstrip() for line in panel._painter(*panel.size).lines]
             return any(lines[panel.size.height :]) or max(map(cell_len, lines)) > panel.size.width
 
-        return [panel.id for panel in self.app.screen.query(Panel) if overflows(panel)]
+        return [panel.id for panel in self.app.screen.query(Panel) if panel.size.area and overflows(panel)]
 
     async def press(self, keys):
         """Keys apart by spaces, `key*3` for repeats, and 'text to type. The pilot's own press is slow."""

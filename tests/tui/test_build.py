@@ -125,7 +125,8 @@ async def test_a_win_outlives_a_fresh_start():
 async def test_training_twins_says_so():
     async with building() as app:
         await app.press("x")
-        assert "stay twins" in app.text
+        await app.press("l")
+        assert "Symmetric units" in app.text
 
 
 async def test_any_table_can_be_set_and_asked_about():
@@ -152,12 +153,10 @@ async def test_pictures_show_coinciding_points_and_the_view_along_s():
 async def test_sigmoids_are_handed_to_training_and_learn():
     async with building() as app:
         await app.press("H l x")
-        assert "cross-entropy" in app.text
-        await app.until(lambda: app.step.walk.state.epoch >= 2)
-        await app.press("a t*200")
-        await app.until(lambda: app.step.walk.state.epoch >= 202)
-        await app.press("n n")
-        assert app.text.count("✓") == 8
+        assert "[2 Train]" in app.text and "3-2-1 sigmoid" in app.text
+        await app.press("+*3 space")
+        await app.until(lambda: app.app.train.desk.look.snapshot.epoch >= 200)
+        assert "100%" in app.text.split("\n")[1]
 
 
 async def test_edits_in_step_are_not_dropped_from_build():

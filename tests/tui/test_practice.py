@@ -19,9 +19,7 @@ async def type_the_solution(app):
         for field in part.fields:
             text = part.solution()[field.key]
             if field.options:
-                await app.press(
-                    f"down*{field.options.index(text)} " * bool(field.options.index(text)) + "enter"
-                )
+                await app.press("down up " + "down " * field.options.index(text) + "enter")
             else:
                 await app.press(f"'{text.replace(' ', '').replace('−', '-')} enter")
 
@@ -68,6 +66,16 @@ async def test_a_wrong_answer_shows_both_lines_but_not_the_result():
         assert "δ_out is right" in app.words
         await app.press("r")
         assert "Review" in app.text and "variant 1" in app.text
+
+
+async def test_nothing_is_handed_in_by_accident():
+    async with running(screen="practice") as app:
+        await app.press("right*9 enter '.3208 left enter '-ln(.3208) enter")
+        assert "L is right" in app.words
+        await app.press("up '-1.1369 enter")
+        assert app.text.count("ln(0.32") == 2 and app.cut_off == []
+        await app.press("o 'C enter enter")
+        assert Progress().due() == ["cross-entropy"]
 
 
 async def test_digits_name_screens_only_outside_the_boxes():
@@ -170,6 +178,8 @@ async def test_a_guess_is_diagnosed_and_remembered_and_the_zoom_comes_back():
         assert "left out a bias" in app.words and Progress().mistakes == {"missing-bias": 1}
         await app.press("right")
         assert "= 0.5" in app.text
+        await app.press("'.6225 enter")
+        assert "✓ Right." in app.text
         await app.press("enter left")
         assert app.step.view.withheld is None
         await app.press("g")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -114,14 +113,6 @@ class Behaviour:
     @property
     def is_own_work(self) -> bool:
         return not self.problem.title.endswith(FROM_SOLUTION)
-
-    @property
-    def has_twins(self) -> bool:
-        """Whether two hidden units have the same numbers in and out, which gradient descent never parts."""
-        return any(
-            len(np.unique(np.hstack([own.numbers, above.numbers[:, :-1].T]), axis=0)) < len(own.numbers)
-            for own, above in pairwise(blocks_of(self.problem))
-        )
 
     @property
     def hidden_units(self) -> int:

@@ -4,7 +4,7 @@ import zlib
 from typing import NamedTuple
 
 from mlpstep.challenge.designs import as_design, blank
-from mlpstep.core.logic import contradiction, parse_table
+from mlpstep.core.logic import FUNCTIONS, contradiction, parse_table
 from mlpstep.core.network import Problem
 
 
@@ -17,22 +17,22 @@ class Challenge(NamedTuple):
     start: Problem
 
 
-def _rung(key: str, name: str, task: str, bits: str) -> Challenge:
-    table = parse_table(bits)
+def _rung(key: str, name: str, task: str, bits: str = "") -> Challenge:
+    table = parse_table(bits or FUNCTIONS[key])
     return Challenge(key, name, task, blank(table, 2 if contradiction(table) else 0, name))
 
 
 LADDER = (
-    _rung("and", "AND", "both inputs are on", "0001"),
-    _rung("or", "OR", "either input is on, or both", "0111"),
-    _rung("nand", "NAND", "the inputs are not both on", "1110"),
-    _rung("nor", "NOR", "neither input is on", "1000"),
-    _rung("majority", "Majority", "at least two inputs are on", "00010111"),
-    _rung("xor", "XOR", "the two inputs differ", "0110"),
-    _rung("xnor", "XNOR", "the two inputs are the same", "1001"),
-    _rung("exactly-one", "Exactly one", "exactly one input is on", "01101000"),
-    _rung("exactly-two", "Exactly two", "exactly two inputs are on", "00010110"),
-    _rung("parity", "Parity", "an odd number of inputs is on", "01101001"),
+    _rung("and", "AND", "both inputs are on"),
+    _rung("or", "OR", "either input is on, or both"),
+    _rung("nand", "NAND", "the inputs are not both on"),
+    _rung("nor", "NOR", "neither input is on"),
+    _rung("majority", "Majority", "at least two inputs are on"),
+    _rung("xor", "XOR", "the two inputs differ"),
+    _rung("xnor", "XNOR", "the two inputs are the same"),
+    _rung("exactly-one", "Exactly one", "exactly one input is on"),
+    _rung("exactly-two", "Exactly two", "exactly two inputs are on"),
+    _rung("parity", "Parity", "an odd number of inputs is on"),
     _rung("own-2", "Your own table, 2 inputs", "", "0010"),
     _rung("own-3", "Your own table, 3 inputs", "", "00011011"),
 )

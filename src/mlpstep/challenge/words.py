@@ -32,7 +32,10 @@ def _combine(rule: Callable[[tuple[int, ...]], object], *parts: _Phrase) -> Tabl
 
 def _join(word: str, *parts: _Phrase) -> _Phrase:
     rule = {"AND": all, "OR": any, "XOR": lambda bits: sum(bits) % 2}[word]
-    texts = (f"({text})" if " AND " in text or "OR " in text else text for text, _ in parts)
+    texts = (
+        f"({text})" if " AND " in text or "OR " in text or (n == 0 and "NOT" in text) else text
+        for n, (text, _) in enumerate(parts)
+    )
     return f" {word} ".join(texts), _combine(rule, *parts)
 
 

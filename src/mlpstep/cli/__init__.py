@@ -10,9 +10,9 @@ from mlpstep import __version__
 from mlpstep.core.errors import InputError, printable, quoted, suggest
 from mlpstep.course import FIRST_SEED, MAX_COUNT, MAX_SEED
 
-_SOURCE_HELP = "a preset's name (see `mlpstep list`) or the path of a network file"
+_SOURCE_HELP = "a preset's name (see `mlpstep list`) or the path of a network file or CSV file"
 _MAX_UPDATES = 1_000_000
-_SCREENS = ("step", "build", "practice")
+_SCREENS = ("step", "train", "build", "practice")
 
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
@@ -35,7 +35,10 @@ def _app_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("source", metavar="SOURCE", nargs="?", help=_SOURCE_HELP)
-    parser.add_argument("--screen", choices=_SCREENS, help="the screen to open (default: step)")
+    parser.add_argument(
+        "--screen", choices=_SCREENS, help="the screen to open (default: step, or train for a CSV)"
+    )
+    _add_table_options(parser)
     _add_sheet_options(parser, seed=None)
     parser.add_argument("--version", action="version", version=f"mlpstep {__version__}")
     parser.set_defaults(module="app")
@@ -43,7 +46,9 @@ def _app_parser() -> argparse.ArgumentParser:
 
 
 def _list_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="mlpstep list", description="list the presets and problems")
+    parser = argparse.ArgumentParser(
+        prog="mlpstep list", description="list the presets, experiments and problems"
+    )
     parser.set_defaults(module="listing")
     return parser
 
@@ -124,9 +129,82 @@ def _progress_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _number(text: str) -> float:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        raise argparse.ArgumentTypeError("give a number, like 0.1") from None
+
+
+def _add_table_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--target", metavar="COLUMN", help="a CSV's label, by name or number (default: the last)"
+    )
+    parser.add_argument("--task", choices=["classify", "regress"], help="for a CSV (default: by its labels)")
+
+
+def _train_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mlpstep train",
+        description="train a network, also on a CSV file",
+        epilog="What is not given comes from the source.",
+    )
+    add = parser.add_argument
+    add("source", metavar="SOURCE", help=_SOURCE_HELP)
+    add("--hidden", metavar="8,8", help="the hidden layers' widths; 0 for none")
+    add(
+        "--activation",
+        metavar="A",
+        help="of the hidden layers: sigmoid, tanh, relu, leaky-relu, linear or step",
+    )
+    add("--epochs", metavar="N", type=_whole(0, 10**8), help="default: 100, or fewer for over 20,000 rows")
+    add("--learning-rate", metavar="R", type=_number)
+    add("--batch-size", metavar="N", type=_whole(1, 10**9))
+    add("--loss", metavar="L", help="half-squared, squared, mean-squared or cross-entropy")
+    add("--optimizer", metavar="O", help="sgd, momentum, rmsprop or adam")
+    add("--l1", metavar="F", type=_number, help="the L1 penalty")
+    add("--l2", metavar="F", type=_number, help="the L2 penalty")
+    add("--init", dest="initialisation", metavar="I", help="he, xavier, large or zeros")
+    add("--seed", metavar="N", type=_whole(0, MAX_SEED), help="for new random weights, and a CSV's split")
+    add("--test-share", metavar="F", type=_number, help="how much to hold back (for a CSV, default: 0.2)")
+    add("--noise", metavar="F", type=_number, help="for built-in data")
+    add("--features", metavar="A,B", help="extra inputs: squares, product, sines")
+    _add_table_options(parser)
+    add("--save", metavar="FILE", help="write the trained network")
+    add("--json", action="store_true", help="print the result as JSON")
+    parser.set_defaults(module="train")
+    return parser
+
+
+def _predict_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mlpstep predict", description="print a network's answer for each row"
+    )
+    parser.add_argument("source", metavar="NETWORK", help="a network file, as from train --save")
+    parser.add_argument("rows", metavar="FILE", help="a CSV file, with the numbers as measured")
+    parser.set_defaults(module="predict")
+    return parser
+
+
+def _experiment_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mlpstep experiment", description="compare settings over many seeds"
+    )
+    parser.add_argument("name", metavar="NAME", help="see `mlpstep list`")
+    parser.add_argument(
+        "--runs", metavar="N", type=_whole(1, 1000), help="seeds for each setting (default: 20)"
+    )
+    parser.add_argument("--json", action="store_true", help="print every run's result as JSON")
+    parser.set_defaults(module="experiment")
+    return parser
+
+
 _COMMANDS = {
     "list": _list_parser,
     "trace": _trace_parser,
+    "train": _train_parser,
+    "predict": _predict_parser,
+    "experiment": _experiment_parser,
     "solve": _solve_parser,
     "check": _check_parser,
     "worksheet": _worksheet_parser,

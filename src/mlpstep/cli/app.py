@@ -1,18 +1,20 @@
 """`mlpstep [SOURCE]`: open the app."""
 
+import gc
 import os
 import sys
 from argparse import Namespace
 
 from mlpstep.core.errors import InputError
-from mlpstep.files.sources import load_problem
+from mlpstep.files.sources import is_table, open_source
 
 
 def run(arguments: Namespace) -> int:
     source = arguments.source or "lines"
     wants_sheet = arguments.seed is not None or arguments.count or arguments.kinds
-    screen = arguments.screen or ("practice" if wants_sheet else "step")
-    problem, challenge, sheet = load_problem(source), None, None
+    screen = arguments.screen or ("practice" if wants_sheet else "train" if is_table(source) else "step")
+    problem, _, notes = open_source(source, arguments.target, arguments.task)
+    challenge, sheet = None, None
     if wants_sheet:
         from mlpstep.course import FIRST_SEED
         from mlpstep.course.sheets import Sheet
@@ -32,8 +34,11 @@ def run(arguments: Namespace) -> int:
     if not (sys.stdin.isatty() and sys.stderr.isatty()) or os.environ.get("TERM") == "dumb":
         raise InputError("", "the app needs a terminal", f"`mlpstep trace {source}` prints the working.")
 
+    os.environ.setdefault("TEXTUAL_FPS", "240")  # at 60, a key that follows a frame waits for the next
     from mlpstep.tui.app import MlpstepApp
 
-    app = MlpstepApp(problem, source, screen, challenge, sheet)
+    app = MlpstepApp(problem, source, screen, challenge, sheet, notes)
+    gc.freeze()  # or each full collection walks all that was imported, and holds up a key
+    sys.setswitchinterval(0.0005)  # while training, the threads that read and write get their turn sooner
     app.run()
     return 1 if app.return_code is None else app.return_code

@@ -3,8 +3,10 @@
 from argparse import Namespace
 
 from mlpstep.cli.output import use_utf8
+from mlpstep.core.datasets import DATA_SETS
 from mlpstep.course.kinds import kinds, labels
 from mlpstep.files.sources import PRESETS, load_problem
+from mlpstep.train.experiments import EXPERIMENTS
 
 
 def run(_: Namespace) -> int:
@@ -13,6 +15,10 @@ def run(_: Namespace) -> int:
     for name in PRESETS:
         problem = load_problem(name)
         print(f"  {name:<18}{problem.architecture.shape:<9}{problem.title}")
+    print("\nMore data, each with a small network:", *(name for name in DATA_SETS if name not in PRESETS))
+    print("\nExperiments (`mlpstep experiment NAME`):")
+    for name, experiment in EXPERIMENTS.items():
+        print(f"  {name:<18}{experiment.question}")
     print("\nPractice problems (`mlpstep --screen practice`; those with * go on worksheets):")
     for key, kind in kinds().items():
         print(f"  {key + '*' * kind.has_variants:<18}{labels()[key]:<9}{kind.title}")

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 
 LEAK = 0.01
+_ZERO, _ONE = np.array(0.0), np.array(1.0)  # NumPy takes these faster than plain numbers
 
 
 class Activation(NamedTuple):
@@ -19,25 +20,27 @@ class Activation(NamedTuple):
     saturates: bool = False
 
 
+def row_sums(values: Array) -> Array:
+    sums: Array = np.add.reduce(values, -1, keepdims=True)
+    return sums
+
+
 def _sigmoid(z: Array, out: Array) -> None:
     # exp may overflow to inf, and 1/inf is the right answer, so both tails are exact.
-    np.exp(np.negative(z, out=out), out=out)
-    out += 1
-    np.reciprocal(out, out=out)
+    np.reciprocal(np.add(np.exp(np.negative(z, out), out), _ONE, out), out)
 
 
 def _softmax(z: Array, out: Array) -> None:
-    np.exp(z - z.max(axis=-1, keepdims=True), out=out)
-    out /= out.sum(axis=-1, keepdims=True)
+    np.exp(np.subtract(z, np.maximum.reduce(z, -1, keepdims=True), out), out)
+    np.divide(out, row_sums(out), out)
 
 
 ACTIVATIONS = {
-    "sigmoid": Activation(_sigmoid, lambda z, a, out: np.multiply(a, 1 - a, out=out), saturates=True),
-    "tanh": Activation(np.tanh, lambda z, a, out: np.subtract(1, a * a, out=out), saturates=True),
-    "relu": Activation(
-        lambda z, out: np.maximum(z, 0, out=out),
-        lambda z, a, out: np.greater(z, 0, out=out),
+    "sigmoid": Activation(
+        _sigmoid, lambda z, a, out: np.multiply(a, np.subtract(_ONE, a, out), out), saturates=True
     ),
+    "tanh": Activation(np.tanh, lambda z, a, out: np.subtract(_ONE, np.square(a, out), out), saturates=True),
+    "relu": Activation(lambda z, out: np.maximum(z, _ZERO, out=out), lambda z, a, out: np.sign(a, out)),
     "leaky-relu": Activation(
         lambda z, out: np.maximum(z, LEAK * z, out=out),
         lambda z, a, out: np.maximum(z > 0, LEAK, out=out),
@@ -60,8 +63,10 @@ def cross_entropy(activation: str, z: Array, y: Array) -> Array:
     """Taken from z, since ŷ rounds to 0 or 1 long before the loss is out of range."""
     if activation == "softmax":
         shifted = z - z.max(axis=-1, keepdims=True)
-        terms = y * (np.logaddexp.reduce(shifted, axis=-1, keepdims=True) - shifted)
+        below = shifted < 0  # the largest term is exactly 1, and log1p keeps the digits of the rest
+        rest = row_sums(np.exp(shifted) * below) + (row_sums(~below * _ONE) - 1)
+        terms = y * (np.log1p(rest) - shifted)
     else:
-        terms = y * np.logaddexp(0, -z) + (1 - y) * np.logaddexp(0, z)
+        terms = np.log1p(np.exp(-np.abs(z))) + np.abs(z) * np.where(z > 0, 1 - y, y)
     total: Array = terms.sum(axis=-1)
     return total

@@ -3,28 +3,35 @@
 Values have the axes (networks..., samples, units). The leading axes are those of the parameter
 vector, so one call can run many networks. Call it under `np.errstate(all="ignore")`, and look at
 the results for overflow.
+
+For a small network a NumPy call costs more than its arithmetic, so every view and buffer is made ahead.
 """
+
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from mlpstep.core.functions import ACTIVATIONS, CROSS_ENTROPY, Array, cross_entropy, squared_factor
+from mlpstep.core.functions import ACTIVATIONS, CROSS_ENTROPY, Array, cross_entropy, row_sums, squared_factor
 from mlpstep.core.network import Architecture, Layer, Rule
 
 ROUNDING_NOISE = 1e-14
+_CHUNK_VALUES = 100_000  # unit values in one pass over many samples
 
 
-def _settle(total: Array, noise: Array) -> None:
+def settle(total: Array, terms: Array) -> None:
     """Make a sum that cancels on paper exactly 0, as 0.1 + 0.2 − 0.3 does not in binary."""
-    total[np.abs(total) < noise] = 0
+    total[np.abs(total) < np.abs(terms) * ROUNDING_NOISE] = 0
 
 
-def _product(left: Array, right: Array, out: Array, addend: Array | None = None) -> None:
-    np.matmul(left, right, out=out)
-    if addend is not None:
-        out += addend
-    elif left.shape[-1] == 1:
-        return  # one term cannot cancel
-    _settle(out, (np.abs(left) * ROUNDING_NOISE) @ np.abs(right))
+def _settle_product(total: Array, left: Array, right: Array) -> None:
+    total[np.abs(total) < (np.abs(left) * ROUNDING_NOISE) @ np.abs(right)] = 0
+
+
+def _multiplier(out: Array, terms: int) -> Callable[[Array, Array, Array], object]:
+    """NumPy's quickest way to a matrix product of this shape."""
+    if out.ndim == 2:
+        return np.dot
+    return np.multiply if terms == 1 else np.matmul
 
 
 class LayerBuffers:
@@ -43,14 +50,24 @@ class LayerBuffers:
         self.values = np.zeros((5, *self.weights.shape[:-2], samples, layer.units))
         # blame is ∂L/∂a, slope is f′(z), delta is ∂L/∂z: each for one sample's own loss.
         self.z, self.a, self.blame, self.slope, self.delta = self.values
+        self.weights_t, self.delta_t = self.weights.mT, self.delta.mT
+        self.bias_row = None if self.bias is None else self.bias[..., None, :]
+        self.grad_bias_row = None if self.grad_bias is None else self.grad_bias[..., None, :]
+        self.over_inputs = _multiplier(self.z, self.weights.shape[-1])
+        self.over_units = _multiplier(self.z, layer.units)
+        self.over_samples = _multiplier(self.z, samples)
 
 
 class Kernel:
-    """Buffers for passes over a fixed number of samples. It reads `parameters` in place."""
+    """Buffers for passes over a fixed number of samples. It reads `parameters` in place.
 
-    def __init__(self, architecture: Architecture, parameters: Array, samples: int) -> None:
-        self.architecture = architecture
-        self.parameters = parameters
+    Without `on_paper`, sums that cancel are left as they come out, which halves the work.
+    """
+
+    def __init__(
+        self, architecture: Architecture, parameters: Array, samples: int, *, on_paper: bool = True
+    ) -> None:
+        self.architecture, self.parameters, self._on_paper = architecture, parameters, on_paper
         self.gradient = np.zeros(parameters.shape)
         self.layers = [
             LayerBuffers(*parts, samples)
@@ -61,75 +78,89 @@ class Kernel:
                 strict=True,
             )
         ]
+        self._output, self._downwards = (
+            self.layers[-1],
+            list(zip(self.layers[-2::-1], self.layers[:0:-1], strict=True)),
+        )
+        self._samples, self._ones = samples, np.ones((1, samples))
+        self._is_categorical = (
+            architecture.loss == CROSS_ENTROPY and architecture.output.activation == "softmax"
+        )
+        # The perceptron rule has no derivative, but its error takes the same place in the update.
+        self._error_is_delta = architecture.loss == CROSS_ENTROPY or architecture.rule is Rule.PERCEPTRON
+        if not self._error_is_delta:
+            self._error_factor = np.array(2 * squared_factor(architecture.loss, architecture.output.units))
 
     def forward(self, x: Array) -> Array:
         for layer in self.layers:
-            bias = None if layer.bias is None else layer.bias[..., None, :]
-            _product(x, layer.weights.mT, layer.z, bias)
-            layer.activation.apply(layer.z, layer.a)
+            z = layer.z
+            layer.over_inputs(x, layer.weights_t, z)
+            if layer.bias_row is not None:
+                np.add(z, layer.bias_row, z)
+            if self._on_paper:
+                _settle_product(z, x, layer.weights_t)
             x = layer.a
+            layer.activation.apply(z, x)
         return x
 
-    def losses(self, y: Array) -> Array:
-        """Each sample's loss, after `forward`."""
-        network = self.architecture
+    def losses(self, y: Array, z: Array | None = None) -> Array:
+        """Each sample's loss: after `forward`, or from output sums that were kept."""
+        network, output = self.architecture, self._output
         if network.loss == CROSS_ENTROPY:
-            return cross_entropy(network.output.activation, self.layers[-1].z, y)
-        total: Array = np.square(self._error(y)).sum(axis=-1)
+            return cross_entropy(network.output.activation, output.z if z is None else z, y)
+        error = output.a.copy() if z is None else np.empty_like(z)
+        if z is not None:
+            output.activation.apply(z, error)
+        self._error(error, y, error)
+        total: Array = np.square(error).sum(axis=-1)
         return squared_factor(network.loss, network.output.units) * total
 
     def backward(self, x: Array, y: Array) -> None:
         """Every δ, and the gradient of the mean loss, after `forward`."""
         self._output_delta(y)
-        for below, layer in zip(self.layers[-2::-1], self.layers[:0:-1], strict=True):
-            _product(layer.delta, layer.weights, below.blame)
+        for below, layer in self._downwards:
+            layer.over_units(layer.delta, layer.weights, below.blame)
+            if self._on_paper:
+                _settle_product(below.blame, layer.delta, layer.weights)
             self._through_activation(below)
-        samples = x.shape[-2]
+        is_batch = self._samples > 1
         for layer in self.layers:
-            _product(layer.delta.mT, x, layer.grad_weights)
-            if layer.grad_bias is not None:
-                _product(np.ones((1, samples)), layer.delta, layer.grad_bias[..., None, :])
+            layer.over_samples(layer.delta_t, x, layer.grad_weights)
+            if self._on_paper and is_batch:
+                _settle_product(layer.grad_weights, layer.delta_t, x)
+            if layer.grad_bias_row is not None and is_batch:
+                layer.over_samples(self._ones, layer.delta, layer.grad_bias_row)
+                if self._on_paper:
+                    _settle_product(layer.grad_bias_row, self._ones, layer.delta)
+            elif layer.grad_bias_row is not None:
+                layer.grad_bias_row[...] = layer.delta
             x = layer.a
-        if samples > 1:
-            self.gradient /= samples
+        if is_batch:
+            self.gradient /= self._samples
 
-    def descend(self, learning_rate: float, out: Array) -> None:
-        """Write the parameters after one step downhill, after `backward`."""
-        step = learning_rate * self.gradient
-        if self.architecture.freeze_biases:
-            for _, bias in self.architecture.split(step):
-                if bias is not None:
-                    bias.fill(0)
-        np.subtract(self.parameters, step, out=out)
-        _settle(out, np.abs(step) * ROUNDING_NOISE)
-
-    def _error(self, y: Array) -> Array:
-        output = self.layers[-1]
-        error: Array = output.a - y
-        if not output.activation.saturates:  # there, a tiny error is real
-            _settle(error, np.abs(y) * ROUNDING_NOISE)
-        return error
+    def _error(self, predicted: Array, y: Array, out: Array) -> None:
+        np.subtract(predicted, y, out)
+        if self._on_paper and not self._output.activation.saturates:  # there, a tiny error is real
+            settle(out, y)
 
     def _output_delta(self, y: Array) -> None:
-        network, output = self.architecture, self.layers[-1]
-        if network.loss == CROSS_ENTROPY and network.output.activation == "softmax":
-            np.subtract(output.a * y.sum(axis=-1, keepdims=True), y, out=output.delta)
-        elif network.loss == CROSS_ENTROPY or network.rule is Rule.PERCEPTRON:
-            # The perceptron rule has no derivative, but its error takes the same place in the update.
-            np.copyto(output.delta, self._error(y))
+        output = self._output
+        if self._is_categorical:
+            np.subtract(output.a * row_sums(y), y, output.delta)
+        elif self._error_is_delta:
+            self._error(output.a, y, output.delta)
         else:
-            factor = 2 * squared_factor(network.loss, network.output.units)
-            np.multiply(factor, self._error(y), out=output.blame)
+            self._error(output.a, y, output.blame)
+            np.multiply(output.blame, self._error_factor, output.blame)
             self._through_activation(output)
 
     @staticmethod
     def _through_activation(layer: LayerBuffers) -> None:
         if layer.activation.slope is None:
-            shared = (layer.blame * layer.a).sum(axis=-1, keepdims=True)
-            np.multiply(layer.a, layer.blame - shared, out=layer.delta)
+            np.multiply(layer.a, layer.blame - row_sums(layer.blame * layer.a), layer.delta)
         else:
             layer.activation.slope(layer.z, layer.a, layer.slope)
-            np.multiply(layer.blame, layer.slope, out=layer.delta)
+            np.multiply(layer.blame, layer.slope, layer.delta)
 
 
 def run_forward(architecture: Architecture, parameters: Array, x: Array) -> list[LayerBuffers]:
@@ -137,6 +168,19 @@ def run_forward(architecture: Architecture, parameters: Array, x: Array) -> list
     with np.errstate(all="ignore"):
         kernel.forward(x)
     return kernel.layers
+
+
+def in_chunks(architecture: Architecture, parameters: Array, x: Array) -> Iterator[tuple[slice, Kernel]]:
+    """A forward pass over any number of samples, in bounded memory. Each kernel lasts until the next."""
+    networks = parameters.size // architecture.parameter_count
+    size, kernel = max(1, _CHUNK_VALUES // (networks * sum(architecture.sizes))), None
+    for start in range(0, x.shape[-2], size):
+        chunk = x[..., start : start + size, :]
+        if kernel is None or chunk.shape[-2] < size:
+            kernel = Kernel(architecture, parameters, chunk.shape[-2], on_paper=architecture.has_steps)
+        with np.errstate(all="ignore"):
+            kernel.forward(chunk)
+        yield slice(start, start + size), kernel
 
 
 def predict(architecture: Architecture, parameters: Array, x: Array) -> Array:

@@ -16,6 +16,12 @@ from mlpstep.core.functions import Array
 Table = tuple[int, ...]
 
 
+FUNCTIONS = {
+    **{"and": "0001", "or": "0111", "nand": "1110", "nor": "1000", "xor": "0110", "xnor": "1001"},
+    **{"majority": "00010111", "exactly-one": "01101000", "exactly-two": "00010110", "parity": "01101001"},
+}
+
+
 class Unit(NamedTuple):
     weights: tuple[int, ...]
     bias: float

@@ -8,18 +8,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlpstep.core.encoding import Encoding
 from mlpstep.core.errors import InputError, count, quoted, suggest
 from mlpstep.core.functions import ACTIVATIONS, CROSS_ENTROPY, LOSSES, Array
 
 MAX_LAYERS = 64
 MAX_UNITS = 4096
 MAX_PARAMETERS = 1_000_000
-MAX_SAMPLES = 100_000
-MAX_SAMPLE_NUMBERS = 1_000_000
+MAX_SAMPLES = 250_000
+MAX_SAMPLE_NUMBERS = 10_000_000
 MAX_BATCH_VALUES = 1_000_000
 
 DELTA_SIGNS = ("gradient", "target-minus-output")
 GRID = (3, 3)
+OPTIMIZERS = ("sgd", "momentum", "rmsprop", "adam")
+INITIALISATIONS = ("he", "xavier", "large", "zeros")
+_SPREADS = {"large": 10, "small": 0.1}
 
 
 class Rule(StrEnum):
@@ -34,6 +38,33 @@ class Layer(NamedTuple):
     units: int
     activation: str
     has_bias: bool = True
+
+
+class Method(NamedTuple):
+    """How a gradient becomes a step."""
+
+    optimizer: str = OPTIMIZERS[0]
+    l1: float = 0.0
+    l2: float = 0.0
+
+    @property
+    def is_penalised(self) -> bool:
+        return bool(self.l1 or self.l2)
+
+
+PLAIN = Method()
+_AS_GIVEN = Encoding()
+
+
+class Recipe(NamedTuple):
+    """How built-in samples are drawn."""
+
+    name: str
+    size: int
+    noise: float
+    seed: int
+    test: int = 0
+    test_seed: int = 0
 
 
 def check_limit(place: str, amount: int, limit: int, noun: str) -> None:
@@ -149,6 +180,15 @@ def random_weights(random: "np.random.RandomState", shape: tuple[int, ...], spre
     return random.standard_normal(shape) * (math.sqrt(2 / shape[-1]) if spread is None else spread)
 
 
+def initial_parameters(architecture: Architecture, scheme: str, seed: int) -> Array:
+    """Normal weights, drawn layer by layer, and biases of 0."""
+    random, parameters = np.random.RandomState(seed), np.zeros(architecture.parameter_count)
+    for weights, _ in architecture.split(parameters):
+        spread = {"he": None, "xavier": math.sqrt(2 / sum(weights.shape)), "zeros": 0} | _SPREADS
+        weights += random_weights(random, weights.shape, spread[scheme])
+    return parameters
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
     """A network with its numbers, its samples and how to train it: all that a network file holds."""
@@ -163,9 +203,18 @@ class Problem:
     title: str = ""
     grid: tuple[int, ...] | None = None
     classes: tuple[str, ...] = ()
+    method: Method = PLAIN
+    test: tuple[Array, Array] | None = None
+    """Samples that are held back from training."""
+    encoding: Encoding = _AS_GIVEN
+    """How x and y came from the data as measured."""
+    recipe: Recipe | None = None
 
     def __post_init__(self) -> None:
-        self._check_numbers()
+        self._check_array("weights", self.parameters, (self.architecture.parameter_count,))
+        self._check_samples("sample", self.x, self.y)
+        if self.test:
+            self._check_samples("test", *self.test)
         self._check_training()
         self._check_display()
         for array in (self.parameters, self.x, self.y):
@@ -175,25 +224,30 @@ class Problem:
     def sample_count(self) -> int:
         return len(self.x)
 
-    def _check_numbers(self) -> None:
-        network, samples = self.architecture, self.sample_count
+    def class_name(self, number: int) -> str:
+        if self.classes:
+            return self.classes[number]
+        return str(number) if self.architecture.output.units == 1 else f"#{number + 1}"
+
+    @staticmethod
+    def _check_array(place: str, array: Array, shape: tuple[int, ...]) -> None:
+        if array.shape != shape:
+            raise InputError(place, f"the shape is {array.shape}", f"This network needs {shape}.")
+        if not np.isfinite(array).all():
+            raise InputError(place, "a number is not finite", "Use ordinary numbers.")
+
+    def _check_samples(self, place: str, x: Array, y: Array) -> None:
+        network, samples = self.architecture, len(x)
         if not samples:
-            raise InputError("sample", "there are no samples", "Add at least one, with x and y.")
+            raise InputError(place, "there are no samples", "Add at least one, with x and y.")
         network.check_samples(samples)
-        for place, array, shape in (
-            ("weights", self.parameters, (network.parameter_count,)),
-            ("x", self.x, (samples, network.inputs)),
-            ("y", self.y, (samples, network.output.units)),
-        ):
-            if array.shape != shape:
-                raise InputError(place, f"the shape is {array.shape}", f"This network needs {shape}.")
-            if not np.isfinite(array).all():
-                raise InputError(place, "a number is not finite", "Use ordinary numbers.")
-        if network.loss == CROSS_ENTROPY and (outside := (self.y < 0) | (self.y > 1)).any():
+        self._check_array("x", x, (samples, network.inputs))
+        self._check_array("y", y, (samples, network.output.units))
+        if network.loss == CROSS_ENTROPY and (outside := (y < 0) | (y > 1)).any():
             sample, unit = np.argwhere(outside)[0]
             raise InputError(
-                f"sample {sample + 1}, y",
-                f"cross-entropy needs targets from 0 to 1, not {self.y[sample, unit]:g}",
+                f"{place} {sample + 1}, y",
+                f"cross-entropy needs targets from 0 to 1, not {y[sample, unit]:g}",
                 "Change the target, or use a squared loss.",
             )
 
@@ -207,6 +261,13 @@ class Problem:
         values = min(self.batch_size, self.sample_count) * sum(self.architecture.sizes)
         check_limit("batch_size", values, MAX_BATCH_VALUES, "unit value")
         check_choice("delta_sign", self.delta_sign, DELTA_SIGNS)
+        check_choice("optimizer", self.method.optimizer, OPTIMIZERS)
+        for place, strength in (("l1", self.method.l1), ("l2", self.method.l2)):
+            if not 0 <= strength < math.inf:
+                raise InputError(place, f"{strength:g} is not a penalty", "Use 0 or a positive number.")
+        if self.method != PLAIN and self.architecture.rule is not Rule.GRADIENT:
+            cause = "a step output has no gradient for an optimiser or a penalty to work on"
+            raise InputError("optimizer", cause, "Use sgd with no penalty, or a sigmoid output.")
 
     def _check_display(self) -> None:
         network = self.architecture

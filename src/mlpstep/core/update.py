@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mlpstep.core.descent import Descent, Memory
 from mlpstep.core.functions import Array
 from mlpstep.core.kernel import Kernel, LayerBuffers
 from mlpstep.core.network import Problem
@@ -34,6 +35,9 @@ class Update:
     before: Pass
     after: Pass
     """The same batch again with the new parameters, forward only."""
+    memory: Memory | None
+    """The optimiser's, before this update."""
+    descent: Descent
     diverged: bool
     """Some number overflowed, so none but the samples and old parameters can be trusted."""
 
@@ -47,17 +51,22 @@ def _record(kernel: Kernel, y: Array) -> Pass:
     return Pass(kernel.parameters, tuple(kernel.layers), losses, float(losses.sum()) / len(losses))
 
 
-def compute_update(problem: Problem, parameters: Array, first_sample: int) -> Update:
+def compute_update(
+    problem: Problem, parameters: Array, first_sample: int, memory: Memory | None = None
+) -> Update:
     """Train `parameters` on the batch that starts at `first_sample`."""
     end = min(first_sample + problem.batch_size, problem.sample_count)
     x, y = problem.x[first_sample:end], problem.y[first_sample:end]
     old = Kernel(problem.architecture, parameters, len(x))
     new = Kernel(problem.architecture, np.empty_like(parameters), len(x))
+    descent = Descent(problem.architecture, problem.method, problem.learning_rate, parameters.shape, memory)
     with np.errstate(all="ignore"):
         old.forward(x)
         old.backward(x, y)
-        old.descend(problem.learning_rate, out=new.parameters)
+        descent.step(parameters, old.gradient, new.parameters)
         new.forward(x)
         before, after = _record(old, y), _record(new, y)
-    finite = before.finite and after.finite and np.isfinite(old.gradient).all()
-    return Update(problem, range(first_sample, end), x, y, before, after, diverged=not finite)
+    finite = before.finite and after.finite and np.isfinite(old.gradient).all() and descent.is_finite
+    return Update(
+        problem, range(first_sample, end), x, y, before, after, memory, descent, diverged=not finite
+    )

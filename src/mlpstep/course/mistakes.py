@@ -46,12 +46,20 @@ MISTAKES = {
         "used the loss in place of its derivative", f"What flows back is how L changes with {g.Y_HAT}."
     ),
     "at-zero": Wording("took the other convention at exactly z = 0"),
+    "missing-input": Wording(
+        "left the input out of a weight's gradient",
+        f"It is {g.DELTA} times the value that the weight carries.",
+    ),
+    "wrong-log": Wording("used the base-10 logarithm", "The loss takes the natural one, the ln key."),
     "carried": Wording("used the right method on an earlier wrong answer"),
 }
 
 _VARIANTS = {
     ("sign", "error"): Wording(f"swapped {_ERRORS}", "The order decides which way the weights move."),
     ("sign", "update"): Wording("stepped the wrong way in the update", "That raises the loss."),
+    ("sign", "exp"): Wording(
+        f"lost the minus sign in exp({g.MINUS}z)", "A negative z makes that exponent positive."
+    ),
     ("sign", "loss"): Wording("dropped the minus sign of the loss", "Its logarithms are negative."),
     ("at-zero", "step"): Wording("took step(0) as 0", "Here a step fires at exactly 0."),
     ("at-zero", "slope"): Wording("took the slope at exactly 0 as 1", "Here 0 counts as the negative side."),

@@ -6,57 +6,75 @@ import tomllib
 import numpy as np
 
 from mlpstep.core import datasets
+from mlpstep.core.encoding import FEATURES, MOST_FEATURED, Encoding, Scale
 from mlpstep.core.errors import InputError, count
 from mlpstep.core.functions import LOSSES, Array
 from mlpstep.core.network import (
     DELTA_SIGNS,
-    GRID,
+    MAX_SAMPLES,
+    PLAIN,
     Architecture,
     Layer,
+    Method,
     Problem,
+    Recipe,
     check_choice,
+    check_limit,
     random_weights,
 )
 from mlpstep.files.table import Table
 
 FORMAT = 1
+MAX_FILE_MB = 64
 
 _TOP_KEYS = (
     *("format", "title", "loss", "learning_rate", "batch_size", "freeze_biases", "delta_sign"),
     *("optimizer", "l1", "l2", "seed", "grid", "classes", "layer", "sample", "data"),
+    *("features", "columns", "scaling", "test"),
 )
 _LAYER_KEYS = ("activation", "weights", "bias", "units", "spread")
 _SAMPLE_KEYS = ("x", "y")
-_DATA_KEYS = ("set", "count", "noise", "seed")
+_DATA_KEYS = ("set", "count", "noise", "seed", "test", "test_seed")
+_SCALING_KEYS = ("mean", "deviation", "target_mean", "target_deviation")
 
 
 def parse_problem(text: str) -> Problem:
     top = _top_table(text)
     layers = top.tables("layer", _LAYER_KEYS)
+    encoding = _encoding(top)
     samples, data = top.tables("sample", _SAMPLE_KEYS), top.tables("data", _DATA_KEYS)
     if not layers:
         raise InputError("", "there is no [[layer]]", "Add one with an activation and weights.")
     if len(data) + bool(samples) != 1:
         cause = "there is more than one source of samples" if data else "there is no [[sample]]"
         raise InputError("", cause, "Give [[sample]] tables with x and y, or one [data] table.")
-    for sample in samples:
+    tests = top.tables("test", _SAMPLE_KEYS)
+    for sample in samples + tests:
         sample.require("x", "[1, 0]")
         sample.require("y", "[1]")
     top.require("loss", f'"{LOSSES[0]}" (or {", ".join(LOSSES[1:])})')
 
+    recipe = _recipe(data[0]) if data else None
+    drawn, held_back = datasets.make(recipe) if recipe else (None, None)
     given = [layer.matrix("weights") if "weights" in layer else None for layer in layers]
     if given[0] is not None:
         inputs = given[0].shape[1]
     else:
-        inputs = len(samples[0].numbers("x")) if samples else GRID[0] * GRID[1]
+        inputs = encoding.width(drawn[0].shape[1] if drawn else len(samples[0].numbers("x")))
     architecture = Architecture(
         inputs, tuple(map(_layer, layers, given)), top.name("loss"), top.flag("freeze_biases")
     )
     parameters = _parameters(architecture, layers, given, top.whole("seed"))
-    x, y = _samples(architecture, samples) if samples else _data(architecture, data[0])
-    _refuse_optimisers(top)
+    _check_encoding(encoding, architecture)
+    sizes = encoding.measured(inputs), architecture.output.units
+    if drawn and sizes != (needed := tuple(each.shape[1] for each in drawn)):
+        remedy = f"Use {count(needed[0], 'input')} and {count(needed[1], 'output')}."
+        raise data[0].error("set", f"these samples do not fit a {architecture.shape} network", remedy)
+    x, y = encoding.encode_both(drawn or _samples(architecture, sizes, samples))
+    held_back = _samples(architecture, sizes, tests) if tests else held_back
+    known = datasets.DATA_SETS[recipe.name] if recipe else None
     top.require("learning_rate", "0.5")
-    grid = tuple(map(int, top.numbers("grid"))) if "grid" in top else GRID if data else None
+    grid = tuple(map(int, top.numbers("grid"))) if "grid" in top else known.grid if known else None
     return Problem(
         architecture,
         parameters,
@@ -67,7 +85,11 @@ def parse_problem(text: str) -> Problem:
         delta_sign=top.name("delta_sign", DELTA_SIGNS[0]),
         title=top.text("title"),
         grid=grid,
-        classes=top.texts("classes") or (datasets.LINE_CLASSES if data else ()),
+        classes=top.texts("classes") or (known.classes if known else ()),
+        method=Method(top.name("optimizer", PLAIN.optimizer), top.number("l1"), top.number("l2")),
+        test=held_back and encoding.encode_both(held_back),
+        encoding=encoding,
+        recipe=recipe,
     )
 
 
@@ -101,16 +123,40 @@ def _syntax_error(message: str, text: str) -> InputError:
     return InputError(place, f"this is not valid TOML ({cause[:80]})", remedy)
 
 
-def _refuse_optimisers(top: Table) -> None:
-    """Ignoring one of these would show wrong numbers."""
-    changed = {
-        "optimizer": top.name("optimizer", "sgd") != "sgd",
-        "l1": top.number("l1"),
-        "l2": top.number("l2"),
-    }
-    for key, is_set in changed.items():
-        if is_set:
-            raise top.error(key, "this version has plain gradient descent only", "Remove this line.")
+def _encoding(top: Table) -> Encoding:
+    features = tuple(name.strip().lower() for name in top.texts("features"))
+    for name in features:
+        check_choice("features", name, FEATURES)
+    table = next(iter(top.tables("scaling", _SCALING_KEYS)), None)
+    inputs, targets = (_scale(table, prefix) if table else None for prefix in ("", "target_"))
+    return Encoding(inputs, targets, features, top.texts("columns"))
+
+
+def _scale(table: Table, prefix: str) -> Scale | None:
+    mean, deviation = f"{prefix}mean", f"{prefix}deviation"
+    if mean not in table and deviation not in table:
+        return None
+    table.require(mean, "[0, 0]")
+    table.require(deviation, "[1, 1]")
+    means = table.numbers(mean)
+    spreads = table.vector(deviation, len(means), f"{mean} has {len(means)}")
+    if min(spreads, default=0) <= 0:
+        raise table.error(deviation, "each must be above 0", "Use 1 to leave a column's size alone.")
+    return Scale(tuple(means), tuple(spreads))
+
+
+def _check_encoding(encoding: Encoding, architecture: Architecture) -> None:
+    measured, outputs = encoding.measured(architecture.inputs), architecture.output.units
+    if encoding.features and (measured > MOST_FEATURED or encoding.width(measured) != architecture.inputs):
+        cause = f"they do not make the network's {count(architecture.inputs, 'input')} from one or two"
+        raise InputError("features", cause, "Give the first layer a weight for each feature too.")
+    for place, given, needed in (
+        ("scaling, mean", encoding.inputs and encoding.inputs.mean, measured),
+        ("scaling, target_mean", encoding.targets and encoding.targets.mean, outputs),
+        ("columns", encoding.columns, measured + 1),
+    ):
+        if given and len(given) != needed:
+            raise InputError(place, f"has {count(len(given), 'item')}", f"Give {needed}.")
 
 
 def _layer(table: Table, weights: Array | None) -> Layer:
@@ -159,9 +205,9 @@ def _deviation(table: Table, key: str) -> float:
     return size
 
 
-def _samples(architecture: Architecture, tables: list[Table]) -> tuple[Array, Array]:
+def _samples(architecture: Architecture, sizes: tuple[int, int], tables: list[Table]) -> tuple[Array, Array]:
     architecture.check_samples(len(tables))
-    inputs, outputs = architecture.inputs, architecture.output.units
+    inputs, outputs = sizes
     takes, gives = (
         f"the network takes {count(inputs, 'input')}",
         f"the network has {count(outputs, 'output')}",
@@ -171,13 +217,12 @@ def _samples(architecture: Architecture, tables: list[Table]) -> tuple[Array, Ar
     return np.array(x), np.array(y)
 
 
-def _data(architecture: Architecture, table: Table) -> tuple[Array, Array]:
+def _recipe(table: Table) -> Recipe:
     table.require("set", '"lines"')
-    check_choice(table.place("set"), table.name("set"), ("lines",))
-    if (architecture.inputs, architecture.output.units) != (GRID[0] * GRID[1], 1):
-        raise table.error(
-            "set", f"the lines do not fit a {architecture.shape} network", "Use 9 inputs and 1 output."
-        )
-    images = table.whole("count", default=100, least=1)
-    architecture.check_samples(images)
-    return datasets.lines(images, _deviation(table, "noise"), table.whole("seed"))
+    check_choice(table.place("set"), name := table.name("set"), tuple(datasets.DATA_SETS))
+    size, test = table.whole("count", default=datasets.DATA_SETS[name].size, least=1), table.whole("test")
+    check_limit("sample", max(size, test), MAX_SAMPLES, "sample")
+    seed = table.whole("seed")
+    return Recipe(
+        name, size, _deviation(table, "noise"), seed, test, table.whole("test_seed", (seed + 1) % 2**32)
+    )

@@ -2,13 +2,15 @@
 
 from pathlib import Path
 
+import numpy as np
 import tomli_w
 
+from mlpstep.core.encoding import Encoding
 from mlpstep.core.errors import InputError
 from mlpstep.core.functions import Array
-from mlpstep.core.network import Problem
+from mlpstep.core.network import PLAIN, Problem
 from mlpstep.files.atomic import write_atomically
-from mlpstep.files.reader import FORMAT
+from mlpstep.files.reader import FORMAT, MAX_FILE_MB
 
 
 def _row(values: Array) -> str:
@@ -18,7 +20,11 @@ def _row(values: Array) -> str:
 
 
 def format_problem(problem: Problem) -> str:
-    network = problem.architecture
+    network, encoding = problem.architecture, problem.encoding
+    if encoding.features and not np.allclose(
+        encoding.encode(encoding.decode(problem.x)), problem.x, 1e-12, 1e-12
+    ):
+        encoding = Encoding()  # a feature was edited by hand, so it is an input like any other now
     settings = {
         "format": FORMAT,
         "title": problem.title,
@@ -29,15 +35,24 @@ def format_problem(problem: Problem) -> str:
         "delta_sign": problem.delta_sign,
         "grid": problem.grid,
         "classes": problem.classes,
+        "columns": encoding.columns,
+        "features": encoding.features,
+        **(problem.method._asdict() if problem.method != PLAIN else {}),
     }
     parts = [tomli_w.dumps({key: value for key, value in settings.items() if value not in ("", None, ())})]
     for layer, (weights, bias) in zip(network.layers, network.split(problem.parameters), strict=True):
         rows = "".join(f"    {_row(row)},\n" for row in weights)
         biases = "" if bias is None else f"bias = {_row(bias)}\n"
         parts.append(f'[[layer]]\nactivation = "{layer.activation}"\nweights = [\n{rows}]\n{biases}')
-    parts += [
-        f"[[sample]]\nx = {_row(x)}\ny = {_row(y)}\n" for x, y in zip(problem.x, problem.y, strict=True)
+    scales = [
+        f"{prefix}{key} = {_row(np.array(values))}\n"
+        for prefix, scale in (("", encoding.inputs), ("target_", encoding.targets))
+        for key, values in (vars(scale).items() if scale else ())
     ]
+    parts += ["[scaling]\n" + "".join(scales)] * bool(scales)
+    for name, held in (("sample", (problem.x, problem.y)), ("test", problem.test)):
+        pairs = zip(*encoding.decode_both(held), strict=True) if held else ()
+        parts += [f"[[{name}]]\nx = {_row(x)}\ny = {_row(y)}\n" for x, y in pairs]
     return "\n".join(parts)
 
 
@@ -46,7 +61,10 @@ def save_problem(problem: Problem, path: Path, *, overwrite: bool = False) -> No
     try:
         if path.exists() and not path.is_file():
             raise InputError(str(path), "this is not an ordinary file", "Give the name of a file.")
-        write_atomically(path, format_problem(problem), overwrite=overwrite)
+        if len(text := format_problem(problem)) > MAX_FILE_MB * 2**20:
+            cause = f"with its samples it would be over {MAX_FILE_MB} MB, and could not be opened again"
+            raise InputError(str(path), cause, "Train on fewer rows.")
+        write_atomically(path, text, overwrite=overwrite)
     except FileExistsError:
         raise
     except (OSError, ValueError) as error:

@@ -23,6 +23,7 @@ class Answering:
         self.cursor: Stop | None = None
         self.about: Field | None = None
         """The box whose verdict is on show."""
+        self.has_just_arrived = False
         self.stops: dict[Stop, Region] = {}
         """Where they were last laid out."""
 
@@ -38,14 +39,14 @@ class Answering:
         return Stop(field, self._attempt.answers.get(field.key, field.options[0]) if field.options else "")
 
     def select(self, stop: Stop) -> None:
-        self.cursor = stop
+        self.cursor, self.has_just_arrived = stop, False
         is_answered = self._attempt.answers.get(stop.field.key, None if stop.option else "")
         self.about = stop.field if is_answered and stop.option in ("", is_answered) else None
 
     def type(self, text: str, *, pasted: bool) -> bool:
         if self.cursor is None or self.cursor.option:
             return False
-        self.error = ""
+        self.error, self.has_just_arrived = "", False
         return self.entry.type(text, pasted=pasted)
 
     def rub_out(self) -> None:
@@ -82,6 +83,9 @@ class Answering:
         field, attempt = self.cursor.field, self._attempt
         text = self.cursor.option or self.entry.text.strip()
         is_joint = attempt.exercise.part_of(field).is_joint
+        if self.has_just_arrived or not (text or field.key in attempt.answers):
+            self.has_just_arrived = False  # Enter is also how one starts, so it must not answer by accident
+            return
         if text and not self._hand_in(field, text) and (self.error or not is_joint):
             return
         fields = attempt.exercise.fields
@@ -99,6 +103,9 @@ class Answering:
     def move(self, across: int, down: int) -> None:
         """To the nearest stop that way. Above the top one is the row of problems."""
         if self.cursor is None:
+            return
+        if across and self.entry.text:
+            self._screen.tell("Backspace rubs out, Enter checks, and Escape drops what you typed.")
             return
         here = self.stops[self.cursor]
         ways = {}

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ from textual import events
 from textual.app import App
 
 from mlpstep.core.network import Problem
+from mlpstep.tui.exchange import Exchange
 from mlpstep.tui.screens.board import Board
 from mlpstep.tui.screens.step import StepScreen
 from mlpstep.tui.theme import THEME
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from mlpstep.course.sheets import Sheet
     from mlpstep.tui.screens.build import BuildScreen
     from mlpstep.tui.screens.practice import PracticeScreen
+    from mlpstep.tui.screens.train import TrainScreen
 
 _HOPS = 3  # a key's effects: the key itself, the message that it causes, and the dialog that this opens
 _PATIENCE = 0.25  # seconds, for a widget that closes before it answers
@@ -37,19 +40,36 @@ class MlpstepApp(App[None], inherit_bindings=False):
         screen: str = "step",
         challenge: "Challenge | None" = None,
         sheet: "Sheet | None" = None,
+        notes: Sequence[str] = (),
     ) -> None:
         self.DEFAULT_MODE = screen  # type: ignore[misc]  # switching later would mount a blank screen first
         super().__init__()
         self.theme = THEME
         self.step: StepScreen = StepScreen(problem, source)
+        self._first_walk = self.step.walk
         self.waiting_keys: deque[events.Key] = deque()
 
-        self._challenge, self._sheet = challenge, sheet
+        self._challenge, self._sheet, self._notes = challenge, sheet, notes
+        self.exchange: Exchange = Exchange(self)
         self.add_mode("step", lambda: self.step)
+        self.add_mode("train", self._first_train)
         self.add_mode("build", lambda: self.build)
         self.add_mode("practice", lambda: self.practice)
 
     # What follows is imported when it is first wanted, to keep it out of start-up.
+
+    @cached_property
+    def train(self) -> "TrainScreen":
+        from mlpstep.tui.screens.train import TrainScreen
+
+        is_as_opened = self.step.walk is self._first_walk
+        return TrainScreen(
+            self.step.walk.state.as_problem(), self.step.documents.source, [*self._notes] * is_as_opened
+        )
+
+    def _first_train(self) -> "TrainScreen":
+        self.exchange.agree()
+        return self.train
 
     @cached_property
     def build(self) -> "BuildScreen":
@@ -70,6 +90,7 @@ class MlpstepApp(App[None], inherit_bindings=False):
         return Progress()
 
     def go_to(self, screen: str) -> None:
+        self.exchange.entering(screen)
         self.switch_mode(screen)
 
     async def on_event(self, event: events.Event) -> None:

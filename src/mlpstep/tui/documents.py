@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from mlpstep.core.network import Problem
-from mlpstep.files.sources import PRESETS
+from mlpstep.files.sources import Opened, suggested_name
 from mlpstep.walk.cursor import Walk
 
 if TYPE_CHECKING:
@@ -19,13 +19,16 @@ class Documents:
         self._screen = screen
         self.source = source
         """The preset or file that the problem came from or last went to."""
+        self._is_a_copy = False
 
     def open(self) -> None:
         from mlpstep.tui.screens.open import OpenDialog
 
-        def opened(result: tuple[str, Problem] | None) -> None:
+        def opened(result: Opened | None) -> None:
             if result:
-                self.after_saving("opening another", lambda: self.replace(result[0], Walk(result[1])))
+                self.after_saving(
+                    "opening another", lambda: self.replace(result.source, Walk(result.problem))
+                )
 
         self._screen.app.push_screen(OpenDialog(), opened)
 
@@ -50,15 +53,15 @@ class Documents:
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         def saved(path: str) -> None:
-            self.source = path
+            self.source, self._is_a_copy = path, False
             if then:
                 self.after_saving("leaving it", then)  # asks again if weights from before an edit were chosen
 
-        is_file = self.source and self.source not in PRESETS
-        self._screen.ask_to_save(self.source if is_file else f"{self.source or 'network'}.toml", saved)
+        self._screen.ask_to_save(suggested_name(self.source, "-trained" * self._is_a_copy), saved)
 
-    def replace(self, source: str, walk: Walk) -> None:
-        self.source = source
+    def replace(self, source: str, walk: Walk, *, is_a_copy: bool = False) -> None:
+        """A copy from Train bears its source's name, but is not offered to be saved over it."""
+        self.source, self._is_a_copy = source, is_a_copy
         self._screen.show(walk)
 
     def after_saving(self, doing: str, then: Callable[[], object]) -> None:

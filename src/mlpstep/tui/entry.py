@@ -1,12 +1,11 @@
-"""An answer as it is being typed. Only what can be part of one is taken, so letters stay commands."""
+"""An answer as it is being typed. Letters are commands until one is begun."""
 
 from mlpstep.core.errors import printable
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.text import Role, Span
 from mlpstep.walk.typed import LONGEST
 
-_OPENERS = "0123456789.,+-(xX" + g.DASHES
-_WITHIN = ")*/^eE= " + g.TIMES + g.DOT + g.DIVIDED + g.SQUARED
+_OPENERS = "0123456789.,+-(xXyel" + g.DASHES + g.Y_HAT
 
 
 class Entry:
@@ -14,7 +13,7 @@ class Entry:
         self.text = ""
 
     def type(self, text: str, *, pasted: bool = False) -> bool:
-        if takes := pasted or text in _OPENERS or (self.text != "" and text in _WITHIN):
+        if takes := pasted or text in _OPENERS or (self.text != "" and text != "?"):
             self.text = (self.text + printable(text[: LONGEST + 1]))[: LONGEST + 1]  # one over, to be refused
         return takes
 

@@ -46,7 +46,11 @@ class Guesser:
 
     def type(self, text: str, *, pasted: bool) -> bool:
         self._error = ""
-        return self._screen.view.withheld is not None and self.entry.type(text, pasted=pasted)
+        entry = self.entry if self._screen.view.withheld else Entry()
+        if (takes := entry.type(text, pasted=pasted)) and entry is not self.entry:
+            self.move(self._screen.walk.next)  # typing on after an answer is for the next number
+            self.entry = entry
+        return takes
 
     def check(self) -> None:
         screen, text = self._screen, self.entry.text.strip()

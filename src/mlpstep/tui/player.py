@@ -51,10 +51,6 @@ class Player:
             self.playing = True
             self._advance()
 
-    def play_epochs(self) -> None:
-        self._speed, self.playing, self._epoch = _SPEEDS.index(_Speed(20, "epoch")), True, None
-        self._schedule(1)  # time to see where it starts
-
     def stop(self) -> None:
         self.playing, self._epoch = False, None
         self._schedule(None)

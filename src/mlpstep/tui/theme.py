@@ -42,6 +42,15 @@ _LOOKS = {
     Role.FILL_2: "color(242) on color(242)",
     Role.FILL_3: "color(248) on color(248)",
     Role.FILL_4: "color(255) on color(255)",
+    # From low to high, and then for more classes.
+    Role.MAP_0: "color(231) on color(130)",
+    Role.MAP_1: "color(231) on color(94)",
+    Role.MAP_2: "color(231) on color(237)",
+    Role.MAP_3: "color(231) on color(24)",
+    Role.MAP_4: "color(231) on color(26)",
+    Role.MAP_5: "color(231) on color(22)",
+    Role.MAP_6: "color(231) on color(54)",
+    Role.MAP_7: "color(231) on color(58)",
 }
 STYLES = {role: Style.parse(look) for role, look in _LOOKS.items()}
 
@@ -70,6 +79,6 @@ Dialog {{
     Input > .input--placeholder {{ color: #8a8a8a; text-style: none; }}
     .row {{ height: 1; }}
     .row .label {{ width: 20; }}
-    #rows {{ height: auto; max-height: 14; scrollbar-size: 1 1; }}
+    #rows {{ height: auto; max-height: 18; scrollbar-size: 1 1; }}
 }}
 """

@@ -4,6 +4,7 @@ import time
 from collections import deque
 from typing import NamedTuple
 
+from mlpstep.core.descent import Memory
 from mlpstep.core.network import Problem
 from mlpstep.walk import edits
 from mlpstep.walk.history import Change, History
@@ -23,8 +24,10 @@ class _Snapshot(NamedTuple):
 class Walk:
     """Each move returns whether there was anywhere to go."""
 
-    def __init__(self, problem: Problem, *, is_saved: bool = True) -> None:
-        self.history = History(problem)
+    def __init__(
+        self, problem: Problem, *, is_saved: bool = True, epoch: int = 0, memory: Memory | None = None
+    ) -> None:
+        self.history = History(problem, epoch, memory)
         self.zoom = Zoom.UNIT
         self.digits = DEFAULT_DIGITS
         self.state = self.history.state(0)

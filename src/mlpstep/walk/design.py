@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mlpstep.core.errors import InputError, quoted
-from mlpstep.core.network import GRID, Architecture, Layer, Problem, random_weights
+from mlpstep.core.network import GRID, PLAIN, Architecture, Layer, Method, Problem, random_weights
 from mlpstep.walk.edits import Edit
 from mlpstep.walk.state import State
+from mlpstep.walk.typed import parse_number
 
 BIASES = ("learned", "frozen", "none")
 _LEARNING_RATE = 0.5
@@ -21,6 +22,7 @@ class Choices(NamedTuple):
     biases: str
     batch_size: int
     delta_sign: str
+    method: Method = PLAIN
 
 
 def parse_shape(text: str) -> list[int]:
@@ -33,9 +35,17 @@ def parse_shape(text: str) -> list[int]:
     return [int(size) for size in sizes]
 
 
-def parse_count(place: str, text: str) -> int:
-    if not re.fullmatch(r"0*[1-9]\d{0,8}", text.strip()):
-        raise InputError(place, f"{quoted(text)} is not a count", "Type a whole number, 1 or more.")
+def parse_setting(place: str, text: str) -> float:
+    try:
+        return parse_number(text or "0")
+    except InputError as error:
+        raise error.within(place) from None
+
+
+def parse_count(place: str, text: str, least: int = 1, most: int = 10**9) -> int:
+    if not (re.fullmatch(r"\d{1,12}", text.strip()) and least <= int(text) <= most):
+        limit = f"{least} to {most:,}" if most != 10**9 else f"{least} or more"
+        raise InputError(place, f"{quoted(text)} is not a count", f"Type a whole number, {limit}.")
     return int(text)
 
 
@@ -55,7 +65,15 @@ def new_problem(sizes: list[int], samples: int, choices: Choices, *, seed: int |
     x, y = np.zeros((samples, sizes[0])), np.zeros((samples, sizes[-1]))
     grid = GRID if sizes[0] == GRID[0] * GRID[1] else None
     return Problem(
-        network, parameters, x, y, _LEARNING_RATE, choices.batch_size, choices.delta_sign, grid=grid
+        network,
+        parameters,
+        x,
+        y,
+        _LEARNING_RATE,
+        choices.batch_size,
+        choices.delta_sign,
+        grid=grid,
+        method=choices.method,
     )
 
 
@@ -64,7 +82,7 @@ def choices_of(problem: Problem) -> Choices:
     has_biases = any(layer.has_bias for layer in network.layers)
     biases = "none" if not has_biases else "frozen" if network.freeze_biases else "learned"
     activations = tuple(layer.activation for layer in network.layers)
-    return Choices(activations, network.loss, biases, problem.batch_size, problem.delta_sign)
+    return Choices(activations, network.loss, biases, problem.batch_size, problem.delta_sign, problem.method)
 
 
 def apply_choices(choices: Choices) -> Edit:
@@ -78,8 +96,15 @@ def apply_choices(choices: Choices) -> Edit:
         )
         network = replace(old, layers=layers, loss=choices.loss, freeze_biases=choices.biases == "frozen")
         problem = replace(
-            state.problem, architecture=network, batch_size=choices.batch_size, delta_sign=choices.delta_sign
+            state.problem,
+            architecture=network,
+            batch_size=choices.batch_size,
+            delta_sign=choices.delta_sign,
+            method=choices.method,
         )
-        return state._replace(problem=problem, sample=state.sample - state.sample % choices.batch_size)
+        memory = state.memory if choices.method.optimizer == state.problem.method.optimizer else None
+        return state._replace(
+            problem=problem, memory=memory, sample=state.sample - state.sample % choices.batch_size
+        )
 
     return edit

@@ -4,6 +4,9 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
+
+from mlpstep.core.functions import Array
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.quantities import Quantity
 from mlpstep.walk.text import Line, Span, plain
@@ -68,6 +71,19 @@ PLUS, MINUS = plain(" + "), plain(f" {g.MINUS} ")
 
 def constant(value: float) -> Constant:
     return Constant(value, f"{value:g}")
+
+
+def elementwise(write: Callable[[Array, Array], object]) -> Callable[[Any], Any]:
+    """A Call's function, from one that writes into an array."""
+
+    def call(value: Any) -> Any:
+        z = np.asarray(value, float)
+        out = np.empty_like(z)
+        with np.errstate(all="ignore"):
+            write(z, out)
+        return out if out.ndim else out.item()
+
+    return call
 
 
 def times(*factors: Expression) -> Expression:
@@ -190,4 +206,4 @@ class Writer:
         text, role = line[0]
         if isinstance(expression, Quantity) and (text.startswith(("-", g.MINUS)) or "/" in text):
             return [(f"({text})", role)]
-        return [plain("("), *line, plain(")")] if isinstance(expression, Sum | Negated) else line
+        return [plain("("), *line, plain(")")] if isinstance(expression, Sum | Negated | Quotient) else line

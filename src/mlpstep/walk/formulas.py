@@ -1,13 +1,13 @@
 """Each computed quantity as a formula over others, the way it is worked by hand."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from mlpstep.core.functions import ACTIVATIONS, CROSS_ENTROPY, Array
 from mlpstep.core.update import Update
 from mlpstep.walk import glyphs as g
+from mlpstep.walk import optimiser
 from mlpstep.walk.expressions import (
     Call,
     Constant,
@@ -18,38 +18,36 @@ from mlpstep.walk.expressions import (
     Square,
     Sum,
     constant,
+    elementwise,
     minus,
     times,
 )
 from mlpstep.walk.notation import Notation, function_name
-from mlpstep.walk.quantities import RATE, Kind, Quantity, layer_values, sample_gradients, target_total
+from mlpstep.walk.quantities import (
+    OF_OPTIMISERS,
+    RATE,
+    Kind,
+    Quantity,
+    layer_values,
+    sample_gradients,
+    target_total,
+)
 
 _SPELLED_OUT = 3  # a longer sum is written with Σ
 _EXTREME_Z = 12  # beyond this, ŷ has too few digits left to take the loss from
 ONE = constant(1)
 
 
-def _elementwise(write: Callable[[Array, Array], object]) -> Callable[[Any], Any]:
-    def call(value: Any) -> Any:
-        z = np.asarray(value, float)
-        out = np.empty_like(z)
-        with np.errstate(all="ignore"):
-            write(z, out)
-        return out if out.ndim else out.item()
-
-    return call
-
-
 def exp(argument: Expression) -> Call:
-    return Call("exp", _elementwise(np.exp), argument)
+    return Call("exp", elementwise(np.exp), argument)
 
 
 def _ln(argument: Expression) -> Call:
-    return Call("ln", _elementwise(lambda z, out: np.log(np.maximum(z, 0), out)), argument)
+    return Call("ln", elementwise(lambda z, out: np.log(np.maximum(z, 0), out)), argument)
 
 
 def _softplus(argument: Expression) -> Call:
-    return Call("softplus", _elementwise(lambda z, out: np.logaddexp(0, z, out)), argument)
+    return Call("softplus", elementwise(lambda z, out: np.logaddexp(0, z, out)), argument)
 
 
 def activated(activation: str, argument: Expression, *, slope: bool = False) -> Call:
@@ -61,7 +59,7 @@ def activated(activation: str, argument: Expression, *, slope: bool = False) -> 
         if slope and functions.slope:
             functions.slope(z, out.copy(), out)
 
-    return Call(function_name(activation) + g.PRIME * slope, _elementwise(write), argument)
+    return Call(function_name(activation) + g.PRIME * slope, elementwise(write), argument)
 
 
 def _total(terms: list[Expression], summary: str) -> Expression:
@@ -75,6 +73,8 @@ class Formulas:
 
     def of(self, quantity: Quantity) -> Expression:
         """The formula of a quantity that is not given."""
+        if quantity.kind in OF_OPTIMISERS:
+            return optimiser.formula(self._update, quantity)
         return {
             Kind.Z: self._z,
             Kind.VALUE: self._activation,
@@ -256,7 +256,7 @@ class Formulas:
         old = new._replace(after=False)
         if new.source is None and not self._network.learns_bias(new.layer):
             return old
-        gradient = old.as_kind(Kind.GRADIENT)
+        gradient = old.as_kind(optimiser.chain(self._update.problem)[-1])
         # The perceptron rule has no gradient to name, so one sample's error and input stand in the update.
         direct = self._notation.perceptron and len(self._update.samples) == 1
         step = times(RATE, self._gradient(gradient) if direct else gradient)

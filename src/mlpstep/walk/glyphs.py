@@ -15,6 +15,8 @@ TIMES = "×"
 DIVIDED = "÷"
 DOT = "·"
 ELEMENTWISE = "⊙"
+ROOT = "√"
+ABOUT = "≈"
 AT_LEAST = "≥"
 ELLIPSIS = "…"
 
@@ -33,12 +35,16 @@ POINTS = "○●◐"  # rows that want 0, that want 1, and both
 RULE = "─"
 BAR = "│"
 AXIS = "┤"
+BOX_PLOT = "─■┃"  # the whiskers, the middle half, the median
+MARKER = "▲"
+PLAYING = "▶"
 SHADES = "·░▒▓█"
 LEFT_BRACKET = "[⎡⎢⎣"  # for one row; then top, middle and bottom
 RIGHT_BRACKET = "]⎤⎥⎦"
 BORDER = "round"  # Textual's name for the frame of a dialog
 
 PLOT_MARKER = "braille"  # plotext's name
+POINT_MARKER = "•"
 DOT_BITS = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))  # by column, then row, within a cell
 
 _SUBSCRIPTS = str.maketrans("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ")

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from mlpstep.core.network import Problem
+from mlpstep.core.descent import Memory
+from mlpstep.core.network import PLAIN, Problem
 from mlpstep.core.update import Update
 from mlpstep.walk.edits import Edit
 from mlpstep.walk.state import State
@@ -27,9 +28,11 @@ class Change:
 
 
 class History:
-    def __init__(self, problem: Problem) -> None:
-        self._origin = State(problem, problem.parameters)
-        self._capacity = max(4, min(_MAX_KEPT, _MEMORY // problem.parameters.nbytes))
+    def __init__(self, problem: Problem, epoch: int = 0, memory: Memory | None = None) -> None:
+        """It may take up where training elsewhere has left off."""
+        self._origin = State(problem, problem.parameters, epoch=epoch, memory=memory)
+        arrays = 1 if problem.method.optimizer == PLAIN.optimizer else 3
+        self._capacity = max(4, min(_MAX_KEPT, _MEMORY // (arrays * problem.parameters.nbytes)))
         self._stride = 1
         self._checkpoints = {0: self._origin}
         self._recent: dict[int, State] = {}

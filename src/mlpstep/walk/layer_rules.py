@@ -40,4 +40,5 @@ def gradient_rule(notation: Notation, layer: int, *, batched: bool, bias: bool =
 def update_rule(notation: Notation, layer: int, *, batched: bool, bias: bool = False) -> str:
     name = notation.whole(Kind.PARAMETER, layer, bias=bias)
     step = gradient_rule(notation, layer, batched=batched, bias=bias)
+    step = step if notation.is_plain else notation.whole(notation.chain[-1], layer, bias=bias)
     return f"{name} {g.LEFT} {name} {notation.update_sign} {g.ETA}{g.DOT}{step}"

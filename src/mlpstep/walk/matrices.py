@@ -8,6 +8,7 @@ from mlpstep.walk import glyphs as g
 from mlpstep.walk.layer_rules import backward_rule, forward_rule, gradient_rule, update_rule
 from mlpstep.walk.notation import function_name
 from mlpstep.walk.order import Phase
+from mlpstep.walk.overview import optimiser_rules
 from mlpstep.walk.precision import Precision
 from mlpstep.walk.quantities import RATE, Kind, Quantity, target_total
 from mlpstep.walk.text import Line, Role, Span, columns, dim, elide, flow, plain, side_by_side, width_of
@@ -33,6 +34,8 @@ def layer_working(view: View, width: int, height: int | None) -> list[Line]:
         view, layer
     )
     heading = flow([[plain(f"   {rule}" if n else rule)] for n, rule in enumerate(rules)], width, 0)
+    if phase is Phase.UPDATE and not view.notation.is_plain:
+        heading = optimiser_rules(view, width) + heading
     body = _pack([_fit(view, equation, width, height and height - 1) for equation in equations], width)
     if height is None:
         return heading + body
@@ -109,7 +112,7 @@ def _update(view: View, layer: int) -> tuple[list[str], list[_Equation]]:
     for bias in (False, True)[: 1 + view.network.learns_bias(layer)]:
         rules.append(update_rule(notation, layer, batched=view.batched, bias=bias))
         old, new = _parameters(view, layer, bias=bias), _parameters(view, layer, bias=bias, new=True)
-        gradient = _parameters(view, layer, Kind.GRADIENT, bias=bias)
+        gradient = _parameters(view, layer, notation.chain[-1], bias=bias)
         equations.append([old, f"{notation.update_sign} {g.ETA}", gradient, "=", new])
     return [*rules, f"{g.ETA} = {Precision(view, {}).text(RATE)}"], equations
 
@@ -130,7 +133,13 @@ def _update_in_one(view: View, layer: int) -> _Equation:
         )
 
     step = f"{view.notation.update_sign} {g.ETA}"
-    return [joined(Kind.PARAMETER), step, joined(Kind.GRADIENT), "=", joined(Kind.PARAMETER, new=True)]
+    return [
+        joined(Kind.PARAMETER),
+        step,
+        joined(view.notation.chain[-1]),
+        "=",
+        joined(Kind.PARAMETER, new=True),
+    ]
 
 
 def _fit(view: View, equation: _Equation, width: int, most_rows: int | None) -> list[Line]:

@@ -3,9 +3,19 @@
 from collections.abc import Sequence
 
 from mlpstep.core.functions import CROSS_ENTROPY, LEAK, squared_factor
-from mlpstep.core.network import Problem, Rule
+from mlpstep.core.network import Method, Problem, Rule
 from mlpstep.walk import glyphs as g
+from mlpstep.walk.optimiser import chain
 from mlpstep.walk.quantities import Kind, Quantity, points_downhill
+
+OPTIMISER_LETTERS = {
+    Kind.PULL: "g",
+    Kind.OLD_MOMENT: "old m",
+    Kind.MOMENT: "m",
+    Kind.OLD_SQUARE: "old s",
+    Kind.SQUARE: "s",
+    Kind.DIRECTION: "d",
+}
 
 
 def function_name(activation: str) -> str:
@@ -40,6 +50,14 @@ def linear_text(weights: Sequence[float], bias: float, names: Sequence[str]) -> 
     return g.MINUS * text.startswith(f" {g.MINUS}") + text[3:] or "0"
 
 
+def method_name(method: Method) -> str:
+    names = {"sgd": "gradient descent", "rmsprop": "RMSProp", "adam": "Adam"}
+    penalties = [name for name, strength in (("L1", method.l1), ("L2", method.l2)) if strength]
+    return names.get(method.optimizer, method.optimizer) + f" with {' and '.join(penalties)}" * bool(
+        penalties
+    )
+
+
 def derivative(of: str) -> str:
     return f"{g.PARTIAL}L/{g.PARTIAL}{of}"
 
@@ -51,6 +69,8 @@ class Notation:
         self.network = problem.architecture
         self.downhill = points_downhill(problem)
         self.perceptron = self.network.rule is Rule.PERCEPTRON
+        self.chain = chain(problem)
+        self.is_plain = len(self.chain) == 1
         self.update_sign = "+" if self.downhill else g.MINUS
         self.error = f"y {g.MINUS} {g.Y_HAT}" if self.downhill else f"{g.Y_HAT} {g.MINUS} y"
 
@@ -121,6 +141,8 @@ class Notation:
             case Kind.GRADIENT:
                 name = self._spell(Kind.PARAMETER, layer, index, parameter)
                 return f"pull({name})" if self.perceptron else minus + derivative(name)
+            case _:
+                return f"{OPTIMISER_LETTERS[kind]}({self._spell(Kind.PARAMETER, layer, index, parameter)})"
 
     def error_factor(self) -> tuple[float, str]:
         """What stands before ŷ − y in a squared loss's derivative, and how it is written."""

@@ -63,6 +63,17 @@ def compact_number(value: float, width: int, *, signed: bool = False, significan
     return sign + (text if len(text) <= room else "".join(_scientific(size, 0)))
 
 
+def two_digits(value: float) -> str:
+    """For sizes that range over many powers of ten."""
+    if not value or not math.isfinite(value):
+        return "too big" if value else "0"
+    return (
+        f"{value:.{max(0, 1 - _exponent(value))}f}"
+        if 1e-3 <= abs(value) < 1e5
+        else "".join(_scientific(value, 1))
+    )
+
+
 def short_number(value: float) -> str:
     """Three cells for a number from 0 to 1, and about four for any other."""
     if 0.495 <= value < 0.5:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from mlpstep.core.functions import CROSS_ENTROPY
 from mlpstep.core.network import MAX_UNITS, Architecture, Rule
-from mlpstep.walk.quantities import Kind, Quantity
+from mlpstep.walk.quantities import OF_PARAMETERS, Kind, Quantity
 
 
 class Phase(IntEnum):
@@ -67,8 +67,8 @@ class Step(NamedTuple):
 def working_order(quantity: Quantity) -> tuple[int, ...]:
     """Sorts any computed numbers as they are worked out, also those that no step shows."""
     kind, layer, unit, source, sample, after = quantity
-    if kind in (Kind.GRADIENT, Kind.PARAMETER):
-        return Phase.UPDATE, 0, 0, -layer, unit, MAX_UNITS if source is None else source, after
+    if kind in OF_PARAMETERS:
+        return Phase.UPDATE, 0, 0, -layer, unit, MAX_UNITS if source is None else source, after, kind
     if kind in (Kind.BLAME, Kind.SLOPE, Kind.DELTA):
         return Phase.BACKWARD, 0, sample, -layer, unit, kind
     is_loss, is_mean = layer == 0, kind is Kind.BATCH_LOSS
@@ -99,11 +99,11 @@ def _backward_stages(network: Architecture) -> list[_Stage]:
     return stages
 
 
-def _closing_stages(network: Architecture, batch: int) -> list[_Stage]:
+def _closing_stages(network: Architecture, batch: int, chain: tuple[Kind, ...]) -> list[_Stage]:
     if network.rule is Rule.NONE:
         return []
     direct = network.rule is Rule.PERCEPTRON and batch == 1
-    kinds = (Kind.PARAMETER,) if direct else (Kind.GRADIENT, Kind.PARAMETER)
+    kinds = (Kind.PARAMETER,) if direct else (*chain, Kind.PARAMETER)
     updates = [
         _Stage(Phase.UPDATE, n, kinds, network.sizes[n], network.sizes[n - 1] + network.learns_bias(n))
         for n in range(network.depth, 0, -1)
@@ -121,14 +121,16 @@ def _closing_stages(network: Architecture, batch: int) -> list[_Stage]:
 class Order:
     """Input, Forward, Loss and Backward for each sample of the batch; then Update and Check."""
 
-    def __init__(self, network: Architecture, batch: int, diverged: bool) -> None:
+    def __init__(
+        self, network: Architecture, batch: int, diverged: bool, chain: tuple[Kind, ...] = (Kind.GRADIENT,)
+    ) -> None:
         self._network, self._batch = network, batch
         each = [_Stage(Phase.INPUT, 0, (Kind.TARGET,))]
         closing = []
         if not diverged:
             each += [*_forward_stages(network, Phase.FORWARD), _Stage(Phase.LOSS, 0, (Kind.LOSS,))]
             each += _backward_stages(network)
-            closing = _closing_stages(network, batch)
+            closing = _closing_stages(network, batch, chain)
         self._stages = each + closing
         self._per_sample = sum(stage.size for stage in each)
         self._starts = [0]  # as if the batch had one sample
@@ -177,7 +179,7 @@ class Order:
         unit, item = divmod(offset, stage.per_unit)
         source, which = divmod(item, len(stage.kinds))
         kind, after = stage.kinds[which], stage.phase is Phase.CHECK
-        if kind in (Kind.GRADIENT, Kind.PARAMETER):
+        if kind in OF_PARAMETERS:
             is_bias = source == self._network.sizes[stage.layer - 1]
             return Quantity(
                 kind, stage.layer, unit, None if is_bias else source, after=kind is Kind.PARAMETER

@@ -6,8 +6,9 @@ from mlpstep.core.network import Rule
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.equations import equations
 from mlpstep.walk.layer_rules import backward_rule, forward_rule, update_rule
-from mlpstep.walk.notation import derivative
+from mlpstep.walk.notation import OPTIMISER_LETTERS, derivative, method_name
 from mlpstep.walk.numbers import ALL_DIGITS
+from mlpstep.walk.optimiser import rules
 from mlpstep.walk.order import Phase
 from mlpstep.walk.quantities import RATE, Kind, Quantity, target_total
 from mlpstep.walk.text import Line, Role, dim, elide, flow, plain
@@ -55,8 +56,9 @@ def sample_working(view: View, width: int, height: int | None) -> list[Line]:
         step = f"(y {g.MINUS} {g.Y_HAT}){g.DOT}x" if notation.perceptron else derivative("w")
         if notation.downhill and not notation.perceptron:
             step = f"({g.MINUS}{step})"
+        step = step if notation.is_plain else OPTIMISER_LETTERS[notation.chain[-1]]
         rule = f" {g.LEFT} w {notation.update_sign} {g.ETA}{g.DOT}{step}"
-        name = "perceptron rule" if notation.perceptron else "gradient descent"
+        name = "perceptron rule" if notation.perceptron else method_name(view.problem.method)
         lines.append([("w", Role.STRONG), plain(rule), dim(f"   {name}, {g.ETA} = {_number(view, RATE)}")])
     return lines
 
@@ -66,6 +68,7 @@ def phase_working(view: View, width: int, height: int | None) -> list[Line]:
     layers = range(1, network.depth + 1)
     if phase is Phase.UPDATE:
         mean = equations(view, [view.loss()], width, height and 2) if view.batched else []
+        mean += optimiser_rules(view, width) if not notation.is_plain else []
         return mean + [line for layer in reversed(layers) for line in _layer_update(view, layer, width)]
     rows = height and max(1, height // network.depth)
     lines = []
@@ -83,6 +86,11 @@ def phase_working(view: View, width: int, height: int | None) -> list[Line]:
         head = [(notation.whole(like.kind, layer), Role.STRONG), plain(f" = {rule} =")]
         lines += _vector(view, head, like, width, rows, role)
     return lines
+
+
+def optimiser_rules(view: View, width: int) -> list[Line]:
+    pieces = rules(view.problem, g.MINUS * view.notation.downhill + derivative("w"))
+    return flow([[plain("   " * (n > 0) + rule)] for n, rule in enumerate(pieces)], width, 0)
 
 
 def largest_change(view: View, layer: int, unit: int | None = None) -> Quantity:

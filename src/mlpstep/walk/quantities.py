@@ -3,6 +3,8 @@
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+import numpy as np
+
 from mlpstep.core.functions import Array
 from mlpstep.core.network import DELTA_SIGNS, Problem, Rule
 from mlpstep.core.update import Update
@@ -20,6 +22,16 @@ class Kind(IntEnum):
     SLOPE = auto()
     DELTA = auto()
     GRADIENT = auto()
+    PULL = auto()  # a gradient with its penalties
+    OLD_MOMENT = auto()
+    MOMENT = auto()
+    OLD_SQUARE = auto()
+    SQUARE = auto()
+    DIRECTION = auto()  # what η multiplies, after an optimiser has scaled it
+
+
+OF_OPTIMISERS = (Kind.PULL, Kind.OLD_MOMENT, Kind.MOMENT, Kind.OLD_SQUARE, Kind.SQUARE, Kind.DIRECTION)
+OF_PARAMETERS = (Kind.PARAMETER, Kind.GRADIENT, *OF_OPTIMISERS)
 
 
 class Quantity(NamedTuple):
@@ -27,7 +39,7 @@ class Quantity(NamedTuple):
     layer: int = 0
     unit: int = 0
     source: int | None = None
-    """For a parameter or its gradient: the unit that the weight comes from, or None for the bias."""
+    """For what belongs to a parameter: the unit that the weight comes from, or None for the bias."""
     sample: int = 0
     """A place in the batch."""
     after: bool = False
@@ -38,20 +50,21 @@ class Quantity(NamedTuple):
 
     @property
     def is_of_a_sample(self) -> bool:
-        return self.kind not in (Kind.RATE, Kind.PARAMETER, Kind.GRADIENT, Kind.BATCH_LOSS)
+        return self.kind not in (Kind.RATE, Kind.BATCH_LOSS, *OF_PARAMETERS)
 
     @property
     def is_given(self) -> bool:
         """Part of the problem, not computed from it."""
         if self.kind is Kind.VALUE:
             return self.layer == 0
-        return self.kind in (Kind.TARGET, Kind.RATE) or (self.kind is Kind.PARAMETER and not self.after)
+        return self.kind in _GIVEN or (self.kind is Kind.PARAMETER and not self.after)
 
 
 RATE = Quantity(Kind.RATE)
 
 _ARRAYS = {Kind.Z: "z", Kind.VALUE: "a", Kind.BLAME: "blame", Kind.SLOPE: "slope", Kind.DELTA: "delta"}
-_SIGNED = (Kind.BLAME, Kind.DELTA, Kind.GRADIENT)
+_GIVEN = (Kind.TARGET, Kind.RATE, Kind.OLD_MOMENT, Kind.OLD_SQUARE)
+_SIGNED = (Kind.BLAME, Kind.DELTA, Kind.GRADIENT, Kind.PULL, Kind.OLD_MOMENT, Kind.MOMENT, Kind.DIRECTION)
 
 
 def points_downhill(problem: Problem) -> bool:
@@ -84,6 +97,21 @@ def target_total(update: Update, sample: int) -> float:
     return round(float(update.y[sample].sum()), 14)
 
 
+def _of_parameters(update: Update, kind: Kind, layer: int, after: bool) -> tuple[Array, Array | None]:
+    buffers = (update.after if after else update.before).layers[layer - 1]
+    if kind is Kind.PARAMETER:
+        return buffers.weights, buffers.bias
+    if kind is Kind.GRADIENT:
+        return buffers.grad_weights, buffers.grad_bias
+    if kind in (Kind.OLD_MOMENT, Kind.OLD_SQUARE) and update.memory is None:
+        flat = np.broadcast_to(0.0, update.before.parameters.shape)
+    elif kind in (Kind.OLD_MOMENT, Kind.OLD_SQUARE):
+        flat = getattr(update.memory, kind.name.removeprefix("OLD_").lower())
+    else:
+        flat = getattr(update.descent, kind.name.lower())
+    return update.problem.architecture.split(flat)[layer - 1]
+
+
 def value_of(update: Update, quantity: Quantity) -> float:
     """The kernel's number, in the problem's sign convention."""
     kind, layer, unit, source, sample, after = quantity
@@ -94,13 +122,8 @@ def value_of(update: Update, quantity: Quantity) -> float:
         return record.loss
     if kind is Kind.LOSS:
         return record.losses.item(sample)
-    if kind is Kind.PARAMETER or kind is Kind.GRADIENT:
-        buffers = record.layers[layer - 1]
-        weights, bias = (
-            (buffers.weights, buffers.bias)
-            if kind is Kind.PARAMETER
-            else (buffers.grad_weights, buffers.grad_bias)
-        )
+    if kind in OF_PARAMETERS:
+        weights, bias = _of_parameters(update, kind, layer, after)
         if source is not None:
             value = weights.item(unit, source)
         elif bias is not None:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from mlpstep.core.descent import Memory
 from mlpstep.core.functions import Array
 from mlpstep.core.network import Problem
 from mlpstep.core.update import Update, compute_update
@@ -52,20 +53,30 @@ class State(NamedTuple):
     epoch_samples: int = 0
     by_update: Series = Series()
     by_epoch: Series = Series()
+    memory: Memory | None = None
 
     def compute(self) -> Update:
-        return compute_update(self.problem, self.parameters, self.sample)
+        return compute_update(self.problem, self.parameters, self.sample, self.memory)
 
     def after(self, update: Update) -> "State":
         updates, seen = self.updates + 1, self.epoch_samples + len(update.samples)
         mean = self.epoch_loss + (update.before.loss - self.epoch_loss) * (len(update.samples) / seen)
-        by_update = self.by_update.extended(update.before.loss) if self.epoch < EPOCHS_TO_PLOT else Series()
+        is_young = self.by_epoch.length < EPOCHS_TO_PLOT
+        state = self._replace(
+            parameters=update.after.parameters,
+            memory=update.descent.memory,
+            updates=updates,
+            by_update=self.by_update.extended(update.before.loss) if is_young else Series(),
+        )
         if update.samples.stop < self.problem.sample_count:
-            progress = update.samples.stop, self.epoch, self.epoch_start, mean, seen
-            return State(self.problem, update.after.parameters, updates, *progress, by_update, self.by_epoch)
-        progress = 0, self.epoch + 1, updates, 0.0, 0
-        return State(
-            self.problem, update.after.parameters, updates, *progress, by_update, self.by_epoch.extended(mean)
+            return state._replace(sample=update.samples.stop, epoch_loss=mean, epoch_samples=seen)
+        return state._replace(
+            sample=0,
+            epoch=self.epoch + 1,
+            epoch_start=updates,
+            epoch_loss=0.0,
+            epoch_samples=0,
+            by_epoch=self.by_epoch.extended(mean),
         )
 
     def as_problem(self) -> Problem:

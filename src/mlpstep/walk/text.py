@@ -44,6 +44,14 @@ class Role(IntEnum):
     FILL_2 = auto()
     FILL_3 = auto()
     FILL_4 = auto()
+    MAP_0 = auto()
+    MAP_1 = auto()
+    MAP_2 = auto()
+    MAP_3 = auto()
+    MAP_4 = auto()
+    MAP_5 = auto()
+    MAP_6 = auto()
+    MAP_7 = auto()
 
 
 Span = tuple[str, Role]
@@ -100,6 +108,15 @@ def paragraph(text: str, width: int, label: Span = ("", Role.PLAIN), role: Role 
 def without_focus(lines: list[Line]) -> list[Line]:
     """For working that is quoted, where no one result should stand out."""
     return [[(text, Role.STRONG if role is Role.FOCUS else role) for text, role in line] for line in lines]
+
+
+def progress_bar(share: float, width: int) -> Line:
+    done = round(min(share, 1) * width)
+    return [
+        (g.SHADES[-1] * done, Role.CURVE),
+        (g.SHADES[1] * (width - done), Role.FAINT),
+        plain(f" {share:4.0%}"),
+    ]
 
 
 def side_by_side(blocks: Sequence[list[Line]], gap: int) -> list[Line]:

@@ -15,7 +15,7 @@ from mlpstep.walk.numbers import DEFAULT_DIGITS, decimals
 LONGEST = 120
 
 _NUMBER = r"(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
-_TOKEN = re.compile(rf"({_NUMBER})|(\*\*|e(?=\s*(?:\^|\*\*))|[-+*/^()x])|(\S)")
+_TOKEN = re.compile(rf"({_NUMBER})|(\*\*|exp|ln|sqrt|tanh|e(?=\s*(?:\^|\*\*))|[-+*/^()x])|(\S)")
 _THOUSANDS = r"(?<![\d.,])[1-9]\d{0,2}(?:[%s]\d{3})+(?!\d)"
 _PLAIN_SIGNS = str.maketrans(
     dict.fromkeys(g.DASHES, "-") | dict.fromkeys(g.TIMES + g.DOT, "*") | {g.DIVIDED: "/", g.SQUARED: "^2"}
@@ -29,6 +29,9 @@ _OPERATORS: dict[type, Callable[..., float]] = {
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
 }
+
+
+_FUNCTIONS = {"exp": math.exp, "ln": math.log, "sqrt": math.sqrt, "tanh": math.tanh}
 
 
 class Typed(NamedTuple):
@@ -102,7 +105,7 @@ def _as_python(text: str, variables: Mapping[str, float]) -> str:
             raise OverflowError
         word = repr(value) if number else {"^": "**", "x": "x" if variables else "*"}.get(sign, sign)
         ends_a_factor = words[-1][-1:].isdigit() or words[-1] in (")", "x")
-        if (ends_a_factor and word in ("(", "x", "e")) or (words[-1] == ")" and number):
+        if (ends_a_factor and word in ("(", "x", "e", *_FUNCTIONS)) or (words[-1] == ")" and number):
             words.append("*")
         words.append(word)
     return " ".join(words[1:])
@@ -112,7 +115,9 @@ def _value(node: ast.expr, names: Mapping[str, float]) -> float:
     match node:
         case ast.Constant(float(value)):
             return value
-        case ast.Name(name):
+        case ast.Call(ast.Name(name), [argument]) if name in _FUNCTIONS:
+            return _FUNCTIONS[name](_value(argument, names))
+        case ast.Name(name) if name in names:
             return names[name]
         case ast.UnaryOp(sign, operand):
             return _OPERATORS[type(sign)](_value(operand, names))

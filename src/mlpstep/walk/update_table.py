@@ -3,7 +3,8 @@
 import math
 
 from mlpstep.walk import glyphs as g
-from mlpstep.walk.notation import derivative
+from mlpstep.walk.notation import OPTIMISER_LETTERS, derivative
+from mlpstep.walk.overview import optimiser_rules
 from mlpstep.walk.precision import Precision
 from mlpstep.walk.quantities import RATE, Kind, Quantity
 from mlpstep.walk.text import Line, Role, Span, columns, dim, elide, flow, plain, side_by_side, width_of
@@ -14,6 +15,8 @@ _BLOCK_WIDTH, _ROOMY_BLOCK = 30, 56
 
 def update_table(view: View, new: list[Quantity], width: int, height: int | None) -> list[Line]:
     """Blocks side by side where one is too tall; failing that, without inputs; then with fewer rows."""
+    if not view.notation.is_plain:
+        return _with_optimiser(view, new, width, height)
     room = len(new) if height is None else max(3, height - 2)
     lines: list[Line] = []
     for blocks in range(min(math.ceil(len(new) / room), max(1, width // _BLOCK_WIDTH)), 0, -1):
@@ -22,6 +25,31 @@ def update_table(view: View, new: list[Quantity], width: int, height: int | None
             if max(map(width_of, lines)) <= width:
                 return lines
     return lines
+
+
+def _with_optimiser(view: View, new: list[Quantity], width: int, height: int | None) -> list[Line]:
+    notation = view.notation
+    last, sign = OPTIMISER_LETTERS[notation.chain[-1]], notation.update_sign
+    step = f"new = old {sign} {g.ETA}{g.DOT}{last}   {g.ETA} = {Precision(view, {}).text(RATE)}"
+    rules = optimiser_rules(view, width)
+    rules[-1:] = flow([rules[-1], [plain(f"   {step}")]], width, 0)
+    shown = elide(new, len(new) if height is None else max(3, height - len(rules) - 1))
+    precision = Precision(view, {each: view.formula(each) for each in shown if each})
+    names = [
+        g.MINUS * notation.downhill + derivative("w"),
+        *(OPTIMISER_LETTERS[kind] for kind in notation.chain[1:]),
+    ]
+    rows = [[dim(text) for text in ("", *names, "old", "new")]]
+    for each in shown:
+        if each is None:
+            rows.append([dim(g.ELLIPSIS)] * len(rows[0]))
+            continue
+        old = each._replace(after=False)
+        steps = [plain(precision.text(old.as_kind(kind))) for kind in notation.chain]
+        rows.append(
+            [plain(notation.symbol(old)), *steps, precision.span(old), (precision.text(each), Role.STRONG)]
+        )
+    return rules + min((columns(rows, gap) for gap in (3, 1)), key=lambda table: width_of(table[0]) > width)
 
 
 def _table(view: View, new: list[Quantity | None], blocks: int, with_inputs: bool, width: int) -> list[Line]:

@@ -11,6 +11,7 @@ from mlpstep.walk.expressions import Expression
 from mlpstep.walk.formulas import Formulas
 from mlpstep.walk.notation import Notation
 from mlpstep.walk.numbers import DEFAULT_DIGITS, format_number
+from mlpstep.walk.optimiser import chain
 from mlpstep.walk.order import Order, Phase, Zoom, order_for
 from mlpstep.walk.quantities import Kind, Quantity, layer_values, value_of
 from mlpstep.walk.state import EPOCHS_TO_PLOT, Series, State
@@ -23,7 +24,7 @@ class Curve(NamedTuple):
 
 
 def order_of(update: Update) -> Order:
-    return order_for(update.problem.architecture, len(update.samples), update.diverged)
+    return order_for(update.problem.architecture, len(update.samples), update.diverged, chain(update.problem))
 
 
 class View:
@@ -131,7 +132,7 @@ class View:
 
     def curve(self) -> Curve:
         state = self.state
-        if state.epoch >= EPOCHS_TO_PLOT:
+        if state.by_epoch.length >= EPOCHS_TO_PLOT:
             unit, series = "epoch", state.by_epoch
         else:
             unit, series = "update" if self.network.rule is not Rule.NONE else "sample", state.by_update

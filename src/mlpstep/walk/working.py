@@ -50,7 +50,7 @@ def _lines(view: View, width: int, height: int | None) -> list[Line]:
 def _unit_update(view: View, layer: int, unit: int, width: int, height: int | None) -> list[Line]:
     sources = [*range(view.network.sizes[layer - 1]), *[None] * view.network.learns_bias(layer)]
     # A table has no room for a batch's sums, so a printed trace spells those out.
-    if len(sources) <= _SPELLED_OUT or (height is None and view.batched):
+    if len(sources) <= _SPELLED_OUT or (height is None and (view.batched or not view.notation.is_plain)):
         lines = equations(view, view.quantities(), width, height)
         if height is None or len(lines) <= height:
             return lines

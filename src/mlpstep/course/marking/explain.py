@@ -1,6 +1,6 @@
 """A mark in words, with the learner's line beside the right one."""
 
-from mlpstep.course.marking.grader import CARRIED, Finding, Mark, Verdict
+from mlpstep.course.marking.grader import CARRIED, Finding, Mark, Verdict, is_rounded_away
 from mlpstep.course.mistakes import wording
 from mlpstep.walk.equations import equations
 from mlpstep.walk.expressions import Expression, map_parts
@@ -47,7 +47,11 @@ def sentence(view: View, mark: Mark, sign: float = 1) -> str:
     if mark.verdict is Verdict.ROUNDED:
         return f"Rounding on the way explains the gap: without it you get {exact_text(mark, sign)}."
     if mark.verdict is Verdict.MORE_DIGITS:
+        if is_rounded_away(view, mark.quantity, mark.typed) and mark.typed.places > 2:
+            return "Rounding so early leaves nothing of this step. Keep more decimal places on the way."
         return "That has too few digits to tell. Give four decimal places."
+    if not mark.findings and _is_step(view, mark.quantity) and mark.typed.value not in (0, 1):
+        return "A step gives only 0 or 1."
     if not mark.findings:
         reach = "" if mark.searched_all else " in the last steps of so large a working"
         close = abs(mark.typed.value - mark.expected) < _CLOSE * abs(mark.expected)
@@ -65,11 +69,13 @@ def sentence(view: View, mark: Mark, sign: float = 1) -> str:
     return f"{'You probably' if evident(view, mark) else 'Perhaps you'} {did}{where}. {lesson}".strip()
 
 
+def _is_step(view: View, quantity: Quantity) -> bool:
+    return quantity.kind is Kind.VALUE and view.network.layer(quantity.layer).activation == "step"
+
+
 def evident(view: View, mark: Mark) -> tuple[str, ...]:
     """The mistakes that fit, unless all there is to go on is a step's 0 or 1, which any slip could flip."""
-    quantity = mark.quantity
-    is_step = quantity.kind is Kind.VALUE and view.network.layer(quantity.layer).activation == "step"
-    is_thin = is_step and mark.typed.value in (0, 1)
+    is_thin = _is_step(view, mark.quantity) and mark.typed.value in (0, 1)
     return tuple(each for each in mark.mistakes if each in (CARRIED, "at-zero") or not is_thin)
 
 

@@ -12,7 +12,7 @@ from mlpstep.core.functions import Array
 from mlpstep.course.marking import rounding
 from mlpstep.course.marking.replay import Handed, Replay, Scenario
 from mlpstep.walk.expressions import Expression
-from mlpstep.walk.quantities import Quantity
+from mlpstep.walk.quantities import Kind, Quantity
 from mlpstep.walk.typed import Typed
 from mlpstep.walk.view import View
 
@@ -96,6 +96,12 @@ def _has_enough_digits(typed: Typed) -> bool:
     )
 
 
+def is_rounded_away(view: View, quantity: Quantity, typed: Typed) -> bool:
+    """Whether this is what one would write without doing the work: 0, or the value before the update."""
+    idle = view.value(quantity._replace(after=False)) if quantity.kind is Kind.PARAMETER else 0.0
+    return typed.value == idle and (typed.places >= _WORKING_PLACES or not idle)
+
+
 class _Slips:
     """One replay's slips, without those that change nothing here."""
 
@@ -151,7 +157,8 @@ class _Case:
 
     @cached_property
     def replay(self) -> Replay:
-        return Replay(self._view, self._quantity, self._handed)
+        witnesses = [each for each, other in self._others.items() if other.verdict.is_right]
+        return Replay(self._view, self._quantity, self._handed, witnesses)
 
     @cached_property
     def _on_own_numbers(self) -> list[Replay]:
@@ -187,6 +194,8 @@ class _Case:
                 return self._if_telling(Verdict.RIGHT), []
             sound = [self.replay, *(each for each in self._on_own_numbers if not self._wrong_upstream(each))]
             if any(map(self._rounding_explains, sound)):
+                if is_rounded_away(self._view, self._quantity, self._typed):
+                    return Verdict.MORE_DIGITS, []
                 return self._if_telling(Verdict.ROUNDED), []
             return Verdict.WRONG, self._diagnose()
 
@@ -267,7 +276,9 @@ class _Case:
                 fitting = fits(slips.results, typed, cut=tier > 0) & columns & rows[:, None]
                 for row in np.flatnonzero(fitting.any(axis=1)).tolist():
                     found.append(((not fitting[row, 0], slips.distance(slips.scenarios[row])), slips, row))
-            if tier and self._luck(np.concatenate(candidates), typed) > _COINCIDENCE:
+            if tier and (
+                typed.significant < 2 or self._luck(np.concatenate(candidates), typed) > _COINCIDENCE
+            ):
                 break
             if found:
                 best: dict[str, Finding] = {}

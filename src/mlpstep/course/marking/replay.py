@@ -40,13 +40,20 @@ def _weights_used(site: Quantity) -> int:
 
 
 class Replay:
-    def __init__(self, view: View, target: Quantity, handed: Handed) -> None:
+    def __init__(
+        self, view: View, target: Quantity, handed: Handed, witnesses: Sequence[Quantity] = ()
+    ) -> None:
+        """`witnesses` are worked out as well, to see what each slip would have done to them."""
         self.view, self.target = view, target
         self.formulas: dict[Quantity, dict[Slip | None, Expression]] = {}
         """The right one is under None."""
         self.leaves: dict[Quantity, float] = {}
         self._operands: dict[Quantity, dict[Slip | None, list[Quantity]]] = {}
-        self.is_whole = self._gather(handed)
+        self._spent = 0
+        self.is_whole = self._gather([target], handed)
+        self._gather(
+            [each for each in witnesses if each not in self.formulas and each not in self.leaves], handed
+        )
         graph = {quantity: self._all_operands(quantity) for quantity in self.formulas}
         self._order = [each for each in TopologicalSorter(graph).static_order() if each in self.formulas]
         self.distance = self._distances()
@@ -58,17 +65,16 @@ class Replay:
     def _is_wide(self, quantity: Quantity) -> bool:
         return quantity[:2] == (Kind.Z, 1) and not quantity.after and self.view.network.inputs > _WIDE
 
-    def _gather(self, handed: Handed) -> bool:
+    def _gather(self, level: list[Quantity], handed: Handed) -> bool:
         """A whole level of operands at a time, so that no layer is replayed by half."""
-        level, spent = [self.target], 0
         while level:
             for quantity in level:
                 value = None if quantity == self.target else handed(quantity)
                 if value is not None or quantity.is_given:
                     self.leaves[quantity] = self.view.value(quantity) if value is None else value
             level = [each for each in level if each not in self.leaves]
-            spent += sum(map(self._size, level))
-            if spent > MAX_OPERANDS and self.formulas:
+            self._spent += sum(map(self._size, level))
+            if self._spent > MAX_OPERANDS and self.formulas:
                 self.leaves |= {each: self.view.value(each) for each in level}
                 return not level
             for quantity in level:

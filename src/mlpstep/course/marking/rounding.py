@@ -63,7 +63,7 @@ class Rounding:
 
     def jot(self, quantity: Quantity, values: Any) -> Any:
         """A number as it is written down, to be used later."""
-        if quantity.kind is Kind.RATE:
+        if quantity.kind in (Kind.RATE, Kind.OLD_SQUARE, Kind.SQUARE):  # too small to write to fixed places
             return values
         if quantity.is_given:
             return values if round(values, min(PLACES)) == values else self._round("given", values)

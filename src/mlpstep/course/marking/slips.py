@@ -17,12 +17,13 @@ from mlpstep.walk.expressions import (
     Product,
     Quotient,
     Sum,
+    elementwise,
     map_parts,
     minus,
     substitute,
     times,
 )
-from mlpstep.walk.formulas import ONE, activated
+from mlpstep.walk.formulas import ONE, activated, exp
 from mlpstep.walk.quantities import RATE, Kind, Quantity, layer_values
 from mlpstep.walk.view import View
 
@@ -42,7 +43,7 @@ Slipped = Iterator[tuple[Slip, Expression]]
 
 def slipped(view: View, quantity: Quantity, formula: Expression) -> Slipped:
     """What each slip that can happen here makes of the formula."""
-    return _BY_KIND[quantity.kind](view, quantity, formula)
+    return _BY_KIND[quantity.kind](view, quantity, formula) if quantity.kind in _BY_KIND else iter(())
 
 
 def _z(view: View, z: Quantity, formula: Expression) -> Slipped:
@@ -86,6 +87,8 @@ def _value(view: View, value: Quantity, formula: Expression) -> Slipped:
     activation, z = view.network.layer(value.layer).activation, value.as_kind(Kind.Z)
     if activation != "linear":
         yield Slip("missing-activation"), z
+    if activation == "sigmoid":
+        yield Slip("sign", "exp"), Quotient(ONE, Sum((ONE, exp(z))))
     if activation == "step":
         yield Slip("at-zero", "step"), Call("step", lambda each: np.greater(each, 0) * 1.0, z)
 
@@ -110,6 +113,14 @@ def _loss(view: View, loss: Quantity, formula: Expression) -> Slipped:
     yield from _rescaled(view, formula)
     if isinstance(formula, Negated):
         yield Slip("sign", "loss"), formula.inner
+        yield Slip("wrong-log"), _base_ten(formula)
+
+
+def _base_ten(formula: Expression) -> Expression:
+    match formula:
+        case Call("ln", _, argument):
+            return Call("log10", elementwise(np.log10), argument)
+    return map_parts(formula, _base_ten)
 
 
 def _summed(view: View, mean: Quantity, formula: Expression) -> Slipped:
@@ -183,6 +194,8 @@ def _delta(view: View, delta: Quantity, formula: Expression) -> Slipped:
 def _gradient(view: View, gradient: Quantity, formula: Expression) -> Slipped:
     yield from _summed(view, gradient, formula)
     yield Slip("sign", "lost"), Negated(formula)
+    if gradient.source is not None:
+        yield Slip("missing-input"), view.formula(gradient._replace(source=None))
     if gradient.source is not None and is_square(view, gradient.layer):
         mirror = gradient._replace(unit=gradient.source, source=gradient.unit)
         yield Slip("transposed", "gradient"), view.formula(mirror)

@@ -13,11 +13,18 @@ from mlpstep.walk.expressions import operands
 from mlpstep.walk.names import Names
 from mlpstep.walk.notation import function_name
 from mlpstep.walk.order import working_order
-from mlpstep.walk.quantities import Kind, Quantity
+from mlpstep.walk.quantities import OF_PARAMETERS, Kind, Quantity
 from mlpstep.walk.text import Line, Role, dim, flow, plain, text_of
 from mlpstep.walk.typed import Typed, parse_answer
 from mlpstep.walk.view import View
 
+_FOR_A_PARAMETER = {
+    Kind.GRADIENT: "gradient",
+    Kind.PULL: "penalised gradient",
+    Kind.MOMENT: "memory",
+    Kind.SQUARE: "mean square",
+    Kind.DIRECTION: "scaled step",
+}
 _LARGEST_Z = 3  # beyond it, a curve is flat and the slopes are all zeros
 _SMALLEST = 0.004  # four places then give two digits
 
@@ -45,6 +52,7 @@ class Numbers(Part):
             all(abs(layer.z).max() <= _LARGEST_Z for layer in curved)
             and min(map(abs, changes), default=0) >= _SMALLEST
             and len(values) == len(asked)
+            and view.update.after.loss < view.update.before.loss
         )
 
     def read(self, field: Field, text: str) -> Typed:
@@ -98,13 +106,13 @@ def about(view: View, quantity: Quantity) -> str:
     kind, layer, unit, source, _, after = quantity
     notation = view.notation
     name = notation.unit(layer, unit)
-    if kind in (Kind.PARAMETER, Kind.GRADIENT):
+    if kind in OF_PARAMETERS:
         which = (
             f"bias of {name}"
             if source is None
             else f"weight from {notation.unit(layer - 1, source)} to {name}"
         )
-        return f"the {which}, after the update" if after else f"the gradient for the {which}"
+        return f"the {which}, after the update" if after else f"the {_FOR_A_PARAMETER[kind]} for the {which}"
     minus = g.MINUS * notation.downhill
     return {
         Kind.Z: f"the weighted sum of {name}",

@@ -116,6 +116,9 @@ class SeparatingLine(OutputUnit):
             field._replace(width=4, about="a number of the line's equation") for field in self.fields
         ]
 
+    def givens(self) -> list[str]:
+        return [f"y = {super().givens()[-1]}"]  # its name would answer the problem before
+
     def rows(self, across: int) -> list[Row]:
         terms: Row = [
             item

@@ -40,8 +40,8 @@ COMMANDS: dict[str, tuple[Command["BuildScreen"], ...]] = {
         Command("c", "Can one perceptron do this?", lambda s: s.coach.one_perceptron()),
         Command("o", "Open another challenge", lambda s: s.choose_challenge(), hint="open", rank=3),
         Command("n", "Next unsolved challenge", lambda s: s.next_challenge()),
-        Command("v", "View this row in Step", lambda s: s.send_to_step(train=False)),
-        Command("x", "Swap in sigmoids, and train", lambda s: s.send_to_step(train=True)),
+        Command("v", "View this row in Step", lambda s: s.open_step()),
+        Command("x", "Swap in sigmoids, and train", lambda s: s.open_train()),
     ),
     "App": (SAVE, *APP),
 }

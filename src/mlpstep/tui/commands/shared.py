@@ -31,6 +31,7 @@ SAVE: Command["Workspace"] = Command("w ctrl+s", "Write a network file", lambda 
 
 APP: tuple[Command["Board"], ...] = (
     Command("1", "Go to Step", lambda s: s.app.go_to("step"), when=lambda s: s.NAME != "step"),
+    Command("2", "Go to Train", lambda s: s.app.go_to("train"), when=lambda s: s.NAME != "train"),
     Command("3", "Go to Build", lambda s: s.app.go_to("build"), when=lambda s: s.NAME != "build"),
     Command("4", "Go to Practice", lambda s: s.app.go_to("practice"), when=lambda s: s.NAME != "practice"),
     Command(": ctrl+p", "Find a command by name", lambda s: s.show_palette(), ANY),

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from textual.geometry import Region
 
 from mlpstep.core.errors import printable
-from mlpstep.core.network import Rule
+from mlpstep.core.network import PLAIN, Problem, Rule
 from mlpstep.tui.commands import Command
 from mlpstep.tui.panels.frame import shortened, spread
 from mlpstep.tui.widgets.panel import Picture, Spot
@@ -27,7 +27,7 @@ class Tab(NamedTuple):
     screen: str
 
 
-TABS = (Tab("1", "step"), Tab("3", "build"), Tab("4", "practice"))
+TABS = (Tab("1", "step"), Tab("2", "train"), Tab("3", "build"), Tab("4", "practice"))
 
 
 def title_line(screen: str, titles: list[str], mark: str, facts: list[str], width: int) -> Picture:
@@ -46,14 +46,21 @@ def title_line(screen: str, titles: list[str], mark: str, facts: list[str], widt
     return Picture([spread(left, right, width)], tuple(spots))
 
 
-def header(view: View, name: str, *, unsaved: bool, width: int) -> Picture:
-    problem, network = view.problem, view.network
+def problem_line(
+    screen: str, problem: Problem, name: str, mark: str, width: int, detail: str = ""
+) -> Picture:
+    """With `detail` beside the shape, the loss is what gives way first."""
+    network = problem.architecture
     shape = network.shape if len(network.shape) <= 14 else f"{network.depth} layers"
-    facts = [shape, network.loss, f"{g.ETA} {format_number(problem.learning_rate)}"]
-    top = title_line(
-        "step", [problem.title or name, PurePath(name).name], " (unsaved)" * unsaved, facts, width
-    )
+    optimizer = f"{problem.method.optimizer} " * (problem.method.optimizer != PLAIN.optimizer)
+    facts = [network.loss, f"{shape} {detail}"] if detail else [shape, network.loss]
+    facts.append(f"{optimizer}{g.ETA} {format_number(problem.learning_rate)}")
+    name = name or problem.title or "New problem"
+    return title_line(screen, [problem.title or name, PurePath(name).name], mark, facts, width)
 
+
+def header(view: View, name: str, *, unsaved: bool, width: int) -> Picture:
+    network, top = view.network, problem_line("step", view.problem, name, " (unsaved)" * unsaved, width)
     crumbs: Line = []
     spots = list(top.spots)
     for phase in view.order.phases:

@@ -23,6 +23,6 @@ def feedback_lines(
     head = f"{sign} {label or 'Right.'}" if feedback.verdict.is_right else sign
     lines = paragraph(feedback.text, width, (head, role))
     if view and feedback.mark:
-        room = max(2, height - len(lines))
+        room = max(4, height - len(lines))
         lines += comparison(view.withholding(feedback.mark.quantity), feedback.mark, width, room)
     return lines

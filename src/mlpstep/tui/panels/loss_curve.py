@@ -4,9 +4,9 @@ import math
 import textwrap
 from functools import lru_cache
 
-from mlpstep.tui.panels.frame import indented, spread, titled
+from mlpstep.tui.panels.frame import indented, titled
 from mlpstep.tui.widgets.panel import Picture
-from mlpstep.walk import glyphs as g
+from mlpstep.walk.chart import Trace, along_the_bottom, plot, with_axis
 from mlpstep.walk.numbers import compact_number
 from mlpstep.walk.text import Line, Role, dim
 from mlpstep.walk.view import Curve
@@ -35,36 +35,11 @@ def _chart(curve: Curve, width: int, height: int) -> list[Line]:
     margin = max(_LABEL + (width > 15), len(labels[0]))
     room = width - margin - 1
     slots = max(_FEWEST_SLOTS, len(points))
-    # plotext gets values from 0 to 1 alone: it fails on huge ones, and hangs on those beyond its limits.
-    rows = _plot([point / top for point in points], slots, room, height - 1)
-    lines: list[Line] = [
-        [
-            dim(labels.get(y, "").rjust(margin)),
-            (g.AXIS if y in labels else g.BAR, Role.FAINT),
-            (row, Role.CURVE),
-        ]
-        for y, row in enumerate(rows)
-    ]
+    trace = Trace(
+        [n / (slots - 1) for n in range(len(points))], [point / top for point in points], Role.CURVE
+    )
+    last = max(_FEWEST_SLOTS, len(series.points)) * series.width
     return [
-        *lines,
-        spread(
-            [dim("1".rjust(margin + 2))],
-            [dim(f"{max(_FEWEST_SLOTS, len(series.points)) * series.width:,}")],
-            width,
-        ),
+        *with_axis(plot([trace], room, height - 1), labels, margin),
+        along_the_bottom("1", f"{last:,}", width, margin),
     ]
-
-
-def _plot(points: list[float], slots: int, width: int, height: int) -> list[str]:
-    import plotext  # not needed for the first frame
-
-    plotext.clear_figure()
-    plotext.limit_size(False, False)
-    plotext.plot_size(width, height)
-    plotext.frame(False)
-    plotext.xticks([])
-    plotext.yticks([])
-    plotext.xlim(0, slots - 1)
-    plotext.ylim(0, 1)
-    plotext.plot(list(range(len(points))), points, marker=g.PLOT_MARKER)
-    return [row.rstrip() for row in plotext.uncolorize(plotext.build()).splitlines()]

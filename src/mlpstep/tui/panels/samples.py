@@ -43,7 +43,7 @@ def sample_panel(view: View, width: int, height: int, *, active: bool, pixel: in
     return titled(title, body, width, role=Role.KEY if active else Role.DIM)
 
 
-def _mark(prediction: Array | None, y: Array) -> Span:
+def mark_of(prediction: Array | None, y: Array) -> Span:
     if prediction is None or not are_labels(y):
         return plain(" ")
     right = class_of(prediction) == class_of(y)
@@ -67,9 +67,13 @@ def _image(view: View, width: int, height: int, cursor: int | None) -> Picture:
     return Picture(indented(lines + [[]] * (len(lines) + 3 < height) + foot), tuple(spots))
 
 
+def shade_level(value: float) -> int:
+    return round(min(1, max(0, value)) * (len(g.SHADES) - 1))
+
+
 def _pixel(value: float, wide: int, tall: int, selected: bool) -> list[Line]:
     """Its shade is in both the colour and the character, so that it shows without colour too."""
-    level = round(min(1, max(0, value)) * (len(g.SHADES) - 1))
+    level = shade_level(value)
     fill, ink = Role(Role.FILL_0 + level), Role(Role.SHADE_0 + level)
     text = short_number(value)
     if selected:
@@ -80,7 +84,7 @@ def _pixel(value: float, wide: int, tall: int, selected: bool) -> list[Line]:
     return [label if row == tall // 2 else [(g.SHADES[level] * wide, fill)] for row in range(tall)]
 
 
-def _output(row: Array) -> str:
+def output_text(row: Array) -> str:
     """One output's value, or the number of the highest of several."""
     return short_number(row[0]) if len(row) == 1 else f"#{class_of(row) + 1}"
 
@@ -89,10 +93,12 @@ def _label_and_answer(view: View, y: Array, prediction: Array | None, width: int
     def name(row: Array, room: int) -> str:
         return shortened(printable(view.problem.classes[class_of(row)]), room) if view.problem.classes else ""
 
-    lines = [[plain("y "), (_output(y), Role.STRONG), plain(" " + name(y, width - 3 - len(_output(y))))]]
+    lines = [
+        [plain("y "), (output_text(y), Role.STRONG), plain(" " + name(y, width - 3 - len(output_text(y))))]
+    ]
     lines.append([plain(f"{g.Y_HAT} ")])
     if prediction is not None:
-        lines[-1] += [(_output(prediction), Role.STRONG), plain(" "), _mark(prediction, y)]
+        lines[-1] += [(output_text(prediction), Role.STRONG), plain(" "), mark_of(prediction, y)]
         if view.problem.classes and height > len(lines):
             lines.append([dim("says "), plain(name(prediction, width - 5))])
     return lines
@@ -110,9 +116,9 @@ def _table(view: View, width: int, height: int) -> Picture:
         rows = [[plain(""), *map(dim, [*names, " y", y_hat]), plain("")]]
         for sample, answer in answers:
             current, y = sample == view.sample, problem.y[sample]
-            texts = *inputs(sample), _output(y), "" if answer is None else _output(answer)
+            texts = *inputs(sample), output_text(y), "" if answer is None else output_text(answer)
             cells = [(text, Role.STRONG if current else Role.DIM) for text in texts]
-            rows.append([(g.POINTER if current else "", Role.KEY), *cells, _mark(answer, y)])
+            rows.append([(g.POINTER if current else "", Role.KEY), *cells, mark_of(answer, y)])
         return columns(rows)
 
     def tables() -> Iterator[list[Line]]:

@@ -1,6 +1,7 @@
 """What the main screens share: panels placed by hand, a table of commands, and a footer."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
@@ -40,9 +41,14 @@ class Board(Screen[None], inherit_bindings=False):
         self.mode: Mode = Mode.MAIN
         self._notice = ""
         self._panels = {
-            name: Panel(paint, name) for name, paint in (painters | {"footer": self._paint_footer}).items()
+            name: Panel(partial(self._paint_if_placed, name, paint), name)
+            for name, paint in (painters | {"footer": self._paint_footer}).items()
         }
         self._regions: dict[str, Region] = {}
+
+    def _paint_if_placed(self, name: str, paint: Painter, width: int, height: int) -> Picture:
+        """Behind a dialog, Textual may still draw a panel that has since lost its place."""
+        return paint(width, height) if self._regions[name].area else Picture([])
 
     def look(self) -> None:
         """Bring whatever the panels paint up to date."""
@@ -75,6 +81,9 @@ class Board(Screen[None], inherit_bindings=False):
         for name, region in regions.items():
             if region != self._regions.get(name):
                 styles = self._panels[name].styles
+                self._panels[name].forget()
+                self._panels[name].refresh()
+                styles.display = "block" if region.area else "none"
                 styles.offset = region.offset
                 styles.width, styles.height = region.size
         self._regions = regions
@@ -82,8 +91,12 @@ class Board(Screen[None], inherit_bindings=False):
     def redraw(self) -> None:
         self.look()
         self._arrange()
-        for panel in self._panels.values():
+        for panel in self.shown_panels:
             panel.repaint()
+
+    @property
+    def shown_panels(self) -> list[Panel]:
+        return [panel for name, panel in self._panels.items() if self._regions[name].area]
 
     def _paint_footer(self, width: int, _: int) -> Picture:
         return bars.notice(self._notice, width) if self._notice else bars.footer(self.commands(), width)

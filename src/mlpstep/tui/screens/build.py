@@ -207,21 +207,15 @@ class BuildScreen(Workspace):
                 self._opened.append(offered)
         self.app.push_screen(LadderDialog([*LADDER, *self._opened], self.challenge, self.keeper), chosen)
 
-    def send_to_step(self, *, train: bool) -> None:
-        step, design = self.app.step, self.behaviour.problem
+    def open_step(self) -> None:
+        walk = Walk(self.behaviour.problem)
+        walk.pick(self.row)
+        self.app.step.take_over(walk)
 
-        def play() -> None:
-            step.player.play_epochs()
-            if self.behaviour.has_twins:
-                step.tell("Two hidden units are identical: they get the same updates, and stay twins.")
-            step.redraw()
-
-        if train:
-            step.take_over(Walk(for_training(design)), play)
-        else:
-            walk = Walk(design)
-            walk.pick(self.row)
-            step.take_over(walk)
+    def open_train(self) -> None:
+        self.app.exchange.to_train(for_training(self.behaviour.problem), "")
+        self.app.train.tell("The steps are sigmoids now. Press space to train, or 3 for your design.")
+        self.app.go_to("train")
 
     def save(self) -> None:
         self.ask_to_save(f"{self.challenge.key}.toml")

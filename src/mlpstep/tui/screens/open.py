@@ -1,18 +1,19 @@
-"""Choosing a preset or a network file."""
+"""Choosing a preset, a network file or a CSV file."""
 
 import os
 from contextlib import suppress
 
+from mlpstep.core.datasets import DATA_SETS
 from mlpstep.core.errors import InputError
-from mlpstep.core.network import Problem
-from mlpstep.files.sources import load_problem, preset_titles, user_path
+from mlpstep.files.sources import Opened, is_table, load_problem, preset_titles, user_path
 from mlpstep.tui.screens.picker import Entry, Picker
 
 
-class OpenDialog(Picker[str, tuple[str, Problem]]):
+class OpenDialog(Picker[str, Opened]):
     def __init__(self) -> None:
         self._presets = preset_titles()
-        super().__init__("Open", "Type a preset's name or a file's path", "open")
+        self._presets |= {name: each.about for name, each in DATA_SETS.items() if name not in self._presets}
+        super().__init__("Open", "Type a preset's name or a file's path", "open", 16)
 
     def entries(self, typed: str) -> list[Entry[str]]:
         typed = typed.strip()
@@ -27,13 +28,22 @@ class OpenDialog(Picker[str, tuple[str, Problem]]):
             self.input.action_end()
             return
         try:
-            self.close((source, load_problem(source)))
+            if is_table(source):
+                from mlpstep.tui.screens.table_form import TableForm
+
+                self.app.push_screen(TableForm(source), self._read)
+            else:
+                self.close(Opened(load_problem(source), source, []))
         except InputError as error:
             self.show_error(error)
 
+    def _read(self, opened: Opened | None) -> None:
+        if opened:
+            self.close(opened)
+
 
 def _files(typed: str) -> list[Entry[str]]:
-    """Network files and folders whose path begins as typed."""
+    """Files and folders whose path begins as typed."""
     folder, start = os.path.split(typed)
     files, folders = [], []
     with suppress(OSError, ValueError), os.scandir(user_path(folder or ".")) as found:
@@ -43,6 +53,6 @@ def _files(typed: str) -> list[Entry[str]]:
                 continue
             if each.is_dir():
                 folders.append(Entry(each.name + os.sep, "folder", path + os.sep))
-            elif each.name.lower().endswith(".toml") or each.name == start:
+            elif each.name.lower().endswith(".toml") or is_table(each.name) or each.name == start:
                 files.append(Entry(each.name, "file", path))
     return sorted(files) + sorted(folders)

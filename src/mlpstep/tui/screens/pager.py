@@ -16,21 +16,29 @@ _FRAME = (4, 2)
 
 
 class Pager(Dialog[None]):
-    def __init__(self, title: str, write: Callable[[int], list[Line]]) -> None:
+    def __init__(self, title: str, write: Callable[[int], list[Line]], keys: str = "") -> None:
         """`write` is given the width."""
-        super().__init__(title, f"{g.UP}{g.DOWN} scroll   any other key closes this")
+        super().__init__(title, f"{keys}{g.UP}{g.DOWN} scroll   any other key closes this")
         self._write, self._scroll = write, 0
         self._lines: list[Line] = []
         self._panel = Panel(self._paint)
 
     def body(self) -> Iterable[Widget]:
-        self.on_resize()
+        self.rewrite()
         return [self._panel]
 
     def on_resize(self) -> None:
+        self.rewrite()
+
+    def takes(self, event: events.Key) -> bool:
+        """Whether this key does something other than close it."""
+        return False
+
+    def rewrite(self) -> None:
         width, height = self.app.size
         self._lines = self._write(max(30, min(width, _WIDTH) - _FRAME[0]))
         self._panel.styles.height = max(2, min(len(self._lines), height - _FRAME[1]))
+        self._panel.repaint()
 
     def _paint(self, _: int, height: int) -> Picture:
         lines, self._scroll = scrolled(self._lines, height, self._scroll)
@@ -45,7 +53,7 @@ class Pager(Dialog[None]):
         page = self._panel.size.height - 2
         if by := {"down": 1, "up": -1, "pagedown": page, "pageup": -page}.get(event.key):
             self._move(by)
-        else:
+        elif not self.takes(event):
             self.close(None)
 
     def on_mouse_scroll_down(self) -> None:

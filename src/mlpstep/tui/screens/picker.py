@@ -74,3 +74,20 @@ class Picker(Dialog[Result], Generic[Item, Result]):
     def on_panel_clicked(self, event: Panel.Clicked) -> None:
         assert isinstance(event.target, int)
         self.choose(self._entries[event.target].item)
+
+
+class Menu(Picker[str, str]):
+    """One of some names, each with a few words about it."""
+
+    def __init__(self, title: str, details: dict[str, str]) -> None:
+        self._details = details
+        super().__init__(title, "Type part of a name", "choose", len(details))
+
+    def entries(self, typed: str) -> list[Entry[str]]:
+        wanted = typed.strip().lower()
+        found = [Entry(name, detail, name) for name, detail in self._details.items() if wanted in name]
+        return sorted(found, key=lambda entry: entry.name != wanted)
+
+    def choose(self, item: str | None) -> None:
+        if item:
+            self.close(item)

@@ -20,7 +20,7 @@ from mlpstep.tui.screens.board import Board
 from mlpstep.tui.widgets.panel import Picture, Spot
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.cursor import Walk
-from mlpstep.walk.text import Line, Role, dim, paragraph
+from mlpstep.walk.text import Line, Role, dim, paragraph, window
 
 _HEADER = 2
 _LEAST_PICTURE = 8
@@ -55,6 +55,7 @@ class PracticeScreen(Board):
             self.set_mode(Mode.MAIN)
             if self.session.attempt.exercise.fields:
                 self.answering.start()
+                self.answering.has_just_arrived = True
 
     @property
     def field(self) -> Field | None:
@@ -92,7 +93,7 @@ class PracticeScreen(Board):
         exercise = self.session.attempt.exercise
         usual = max(10, min(18, body * 9 // 20))
         needed = 1 + len(problem.task_lines(exercise, left - 3, usual - 1))
-        below = len(self._paint_answers(width, body - usual).lines)
+        below = len(self._paint_answers(width, body - usual, whole=True).lines)
         top = max(needed, min(usual, max(_LEAST_PICTURE, body - below)))
         return {
             "header": Region(0, 0, width, _HEADER),
@@ -113,7 +114,7 @@ class PracticeScreen(Board):
             return hidden_plane_panel(plane, width, height, "  p network")
         return problem.network_panel(self.session.attempt, self.field, width, height)
 
-    def _paint_answers(self, width: int, height: int) -> Picture:
+    def _paint_answers(self, width: int, height: int, *, whole: bool = False) -> Picture:
         answering = self.answering
         cursor = answering.cursor if self.mode is Mode.ANSWER else None
         lines, spots = answers_picture(self.session.attempt, cursor, answering.entry.text, width - 2)
@@ -121,6 +122,14 @@ class PracticeScreen(Board):
         room = height - 1 - len(lines)
         message = self._message(min(width - 2, _WIDEST_TEXT), room)
         above: list[Line] = [[]] * (height > 14)
+        if len(message) > room and not whole:  # the rows of boxes that are not in hand give way to it
+            rows = window(
+                len(lines), max(1, height - 1 - len(message)), answering.stops[cursor].y if cursor else 0
+            )
+            spots = tuple(
+                Spot(each.translate((0, -rows.start)), stop) for each, stop in spots if each.y in rows
+            )
+            lines = lines[rows.start : rows.stop]
         lines = above + lines + [[]] * (len(message) + len(above) < room) + message
         spots = tuple(Spot(region.translate((1, len(above))), stop) for region, stop in spots)
         return titled("Your answer", Picture(indented(lines), spots), width)
@@ -242,7 +251,7 @@ class PracticeScreen(Board):
     def review(self) -> None:
         if self.session.open_review():
             self._begin()
-            self.tell("These went wrong before. Solve one without a slip, and it leaves the review.")
+            self.tell("These went wrong before. A clean solution clears one; c leaves the review.")
         else:
             self.tell("There is nothing to review. A problem comes here when you get it wrong.")
 

@@ -2,7 +2,7 @@
 
 from textual.widget import Widget
 
-from mlpstep.core.errors import InputError, count, quoted
+from mlpstep.core.errors import count
 from mlpstep.course import FIRST_SEED, MAX_COUNT, MAX_SEED
 from mlpstep.course.kinds import kinds
 from mlpstep.course.session import Session
@@ -11,6 +11,7 @@ from mlpstep.tui.panels.problem import STATUS_MARKS
 from mlpstep.tui.screens.dialog import text_input
 from mlpstep.tui.screens.form import Form
 from mlpstep.tui.screens.picker import Entry, Picker
+from mlpstep.walk.design import parse_count
 
 
 class ProblemsDialog(Picker[int, int]):
@@ -40,12 +41,6 @@ class ProblemsDialog(Picker[int, int]):
             self.close(item)
 
 
-def _whole(place: str, text: str, least: int, most: int) -> int:
-    if not (text.strip().isdecimal() and least <= int(text) <= most):
-        raise InputError(place, f"{quoted(text)} will not do", f"Type a whole number, {least} to {most:,}.")
-    return int(text)
-
-
 class SheetDialog(Form[Sheet]):
     def __init__(self) -> None:
         self._seed = text_input(str(FIRST_SEED))
@@ -55,7 +50,7 @@ class SheetDialog(Form[Sheet]):
         super().__init__("Worksheet: copy these from the top of the sheet", "open", fields)
 
     def submit(self) -> None:
-        length = _whole("count", self._count.value, 1, MAX_COUNT) if self._count.value.strip() else None
-        sheet = Sheet(_whole("seed", self._seed.value, 0, MAX_SEED), length, self._kinds.value.strip())
+        length = parse_count("count", self._count.value, 1, MAX_COUNT) if self._count.value.strip() else None
+        sheet = Sheet(parse_count("seed", self._seed.value, 0, MAX_SEED), length, self._kinds.value.strip())
         sheet.keys()  # an unknown kind keeps the form open
         self.close(sheet)

@@ -3,7 +3,7 @@
 from textual.widget import Widget
 
 from mlpstep.core.functions import ACTIVATIONS, LOSSES
-from mlpstep.core.network import DELTA_SIGNS, Problem
+from mlpstep.core.network import DELTA_SIGNS, OPTIMIZERS, Method, Problem
 from mlpstep.tui.screens.dialog import text_input
 from mlpstep.tui.screens.form import Form
 from mlpstep.tui.widgets.choice import Choice
@@ -16,12 +16,14 @@ from mlpstep.walk.design import (
     choices_of,
     new_problem,
     parse_count,
+    parse_setting,
     parse_shape,
 )
 from mlpstep.walk.notation import derivative
+from mlpstep.walk.numbers import ALL_DIGITS, format_number
 
 _OUTPUT = list(ACTIVATIONS)
-_HIDDEN = [name for name in ACTIVATIONS if name != "softmax"]
+HIDDEN_ACTIVATIONS = [name for name in ACTIVATIONS if name != "softmax"]
 _SQUARE = f"(y {g.MINUS} {g.Y_HAT}){g.SQUARED}"
 _LOSS_RULES = (
     f"{g.HALF}{g.SUM}{_SQUARE}",
@@ -32,11 +34,27 @@ _LOSS_RULES = (
 _SIGN_RULES = (f"{derivative('z')}, and updates subtract", f"{g.MINUS}{derivative('z')}, and updates add")
 
 
+class MethodFields:
+    def __init__(self, method: Method) -> None:
+        self._optimizer = Choice(OPTIMIZERS, OPTIMIZERS.index(method.optimizer))
+        self._l1, self._l2 = (text_input(format_number(each, ALL_DIGITS)) for each in (method.l1, method.l2))
+        self.fields: dict[str, Widget] = {
+            "Optimiser": self._optimizer,
+            "L1 penalty": self._l1,
+            "L2 penalty": self._l2,
+        }
+
+    def method(self) -> Method:
+        return Method(
+            self._optimizer.value, parse_setting("l1", self._l1.value), parse_setting("l2", self._l2.value)
+        )
+
+
 class _Rules:
     """The fields that both forms have."""
 
     def __init__(self, choices: Choices, layer_names: list[str], biases: tuple[str, ...]) -> None:
-        options = [_HIDDEN] * (len(layer_names) - 1) + [_OUTPUT]
+        options = [HIDDEN_ACTIVATIONS] * (len(layer_names) - 1) + [_OUTPUT]
         self._layers = [
             Choice(each, each.index(name)) for each, name in zip(options, choices.activations, strict=True)
         ]
@@ -93,9 +111,10 @@ class SettingsDialog(Form[None]):
         self._walk, self._before = walk, choices_of(view.problem)
         names = [view.notation.layer_title(layer).capitalize() for layer in range(1, view.network.depth + 1)]
         self._rules = _Rules(self._before, names, BIASES[2:] if self._before.biases == "none" else BIASES[:2])
-        super().__init__("Modify the problem", "apply", self._rules.fields)
+        self._method = MethodFields(self._before.method)
+        super().__init__("Modify the problem", "apply", self._rules.fields | self._method.fields)
 
     def submit(self) -> None:
-        if (choices := self._rules.choices()) != self._before:
+        if (choices := self._rules.choices()._replace(method=self._method.method())) != self._before:
             self._walk.edit(apply_choices(choices))
         self.close(None)

@@ -6,20 +6,17 @@ from pathlib import Path
 from textual.widget import Widget
 
 from mlpstep.core.errors import InputError
-from mlpstep.files.sources import user_path
+from mlpstep.files.sources import is_table, user_path
 from mlpstep.files.writer import save_problem
 from mlpstep.tui.screens.dialog import Question, text_input
 from mlpstep.tui.screens.form import Form
 from mlpstep.tui.widgets.choice import Choice
-from mlpstep.walk.cursor import Walk
-from mlpstep.walk.saving import save_points
+from mlpstep.walk.saving import SavePoint
 
 
-class SaveDialog(Form[str]):
-    def __init__(self, walk: Walk, name: str) -> None:
-        self._walk = walk
-        self._name_field = text_input(name)
-        self._points = save_points(walk, protect_start=os.path.isfile(user_path(name)))
+class SaveDialog(Form[tuple[str, SavePoint]]):
+    def __init__(self, points: list[SavePoint], name: str) -> None:
+        self._name_field, self._points = text_input(name), points
         self._which = Choice([point.weights for point in self._points])
         fields: dict[str, Widget] = {"File": self._name_field}
         super().__init__("Save", "save", fields | ({"Weights": self._which} if len(self._points) > 1 else {}))
@@ -30,6 +27,8 @@ class SaveDialog(Form[str]):
             raise InputError("", "The file needs a name", "Type one, like homework.toml.")
         if not Path(name).suffix and not os.path.isdir(user_path(name)):
             name += ".toml"
+        if is_table(name):
+            raise InputError(name, "that is a name for data", "End it with .toml.")
         point = self._points[self._which.selected]
         try:
             save_problem(point.problem, user_path(name), overwrite=overwrite)
@@ -40,8 +39,7 @@ class SaveDialog(Form[str]):
                 Question("Replace the file?", f"{name} exists already.{weights}", answers), self._answered
             )
             return
-        self._walk.saved = point.holds
-        self.close(name)
+        self.close((name, point))
 
     def _answered(self, key: str | None) -> None:
         try:

@@ -27,7 +27,7 @@ from mlpstep.walk import glyphs as g
 from mlpstep.walk.cursor import Walk
 from mlpstep.walk.edits import steps_to_sigmoids
 from mlpstep.walk.order import Phase, Zoom
-from mlpstep.walk.quantities import RATE, Kind, Quantity
+from mlpstep.walk.quantities import OF_PARAMETERS, RATE, Kind, Quantity
 from mlpstep.walk.sheet import Sheet
 from mlpstep.walk.text import Line, Role, dim
 
@@ -62,6 +62,10 @@ class StepScreen(Workspace):
 
         return Guesser(self)
 
+    def on_screen_suspend(self) -> None:
+        if self.app.current_mode != self.NAME:
+            self.player.stop()
+
     def on_mount(self) -> None:
         # Between the first frame and the first key there is time for this.
         self.set_timer(0.1, lambda: import_module("plotext"))
@@ -79,8 +83,7 @@ class StepScreen(Workspace):
             self._scroll = 0
 
     def _paint_header(self, width: int, _: int) -> Picture:
-        name = self.documents.source or self.view.problem.title or "New problem"
-        return bars.header(self.view, name, unsaved=self.walk.is_unsaved, width=width)
+        return bars.header(self.view, self.documents.source, unsaved=self.walk.is_unsaved, width=width)
 
     def _paint_sample(self, width: int, height: int) -> Picture:
         active = self.mode in Mode.PAINT | Mode.PICK
@@ -175,7 +178,7 @@ class StepScreen(Workspace):
             start = RATE
         elif self.mode is Mode.PICK:
             start = Quantity(Kind.VALUE, sample=view.sample)
-        elif step.first == step.last and view.quantity.kind in (Kind.PARAMETER, Kind.GRADIENT):
+        elif step.first == step.last and view.quantity.kind in OF_PARAMETERS:
             start = view.quantity.as_kind(Kind.PARAMETER)
         else:
             start = Quantity(Kind.PARAMETER, step.layer or 1, step.unit or 0, 0)
@@ -189,13 +192,13 @@ class StepScreen(Workspace):
         self.walk = walk
         self.redraw()
 
-    def take_over(self, walk: Walk, then: Callable[[], object] = lambda: None) -> None:
+    def take_over(self, walk: Walk, then: Callable[[], object] = lambda: None, source: str = "") -> None:
         """Come to the front with a walk from another screen."""
 
         def go() -> None:
-            self.documents.replace("", walk)
-            self.app.go_to(self.NAME)
+            self.documents.replace(source, walk, is_a_copy=True)
             then()
+            self.app.go_to(self.NAME)
 
         self.documents.after_saving("opening another there", go)
 

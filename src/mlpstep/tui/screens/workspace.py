@@ -1,8 +1,10 @@
 """A screen on which a walk's numbers are edited, with undo and saving."""
 
+import os
 from collections.abc import Callable
 
 from mlpstep.core.errors import InputError
+from mlpstep.files.sources import user_path
 from mlpstep.tui.commands import Mode
 from mlpstep.tui.editor import Editor
 from mlpstep.tui.screens.board import Board
@@ -10,6 +12,7 @@ from mlpstep.tui.widgets.panel import Painter
 from mlpstep.walk.cursor import Walk
 from mlpstep.walk.edits import Edit, set_number
 from mlpstep.walk.quantities import Quantity
+from mlpstep.walk.saving import SavePoint, save_points
 from mlpstep.walk.view import View
 
 
@@ -56,10 +59,12 @@ class Workspace(Board):
     def ask_to_save(self, name: str, then: Callable[[str], object] = lambda _: None) -> None:
         from mlpstep.tui.screens.save import SaveDialog
 
-        def closed(path: str | None) -> None:
-            if path:
+        def closed(saved: tuple[str, SavePoint] | None) -> None:
+            if saved:
+                path, self.walk.saved = saved[0], saved[1].holds
                 self.tell(f"Saved as {path}")
                 then(path)
                 self.redraw()
 
-        self.app.push_screen(SaveDialog(self.walk, name), closed)
+        points = save_points(self.walk, protect_start=os.path.isfile(user_path(name)))
+        self.app.push_screen(SaveDialog(points, name), closed)

@@ -15,6 +15,7 @@ from textual.widget import Widget
 from mlpstep.tui.theme import STYLES
 from mlpstep.walk.text import Line, Role, Span, text_of
 
+_ESCAPE_BYTES = 20  # for each span
 _HAS_BACKGROUND = {role for role, style in STYLES.items() if style.bgcolor or style.reverse}
 
 
@@ -74,19 +75,26 @@ class Panel(Widget):
         self._picture = Picture([])
         self._strips: list[Strip] = []
 
-    def repaint(self) -> None:
+    def repaint(self) -> int:
+        """Gives about how many bytes this sends."""
         if not self._painted:
-            return  # the first frame has yet to ask for it
-        old_lines, dirty = self._picture.lines, []
+            return 0  # the first frame has yet to ask for it
+        old_lines, dirty, size = self._picture.lines, [], 0
         self._paint()
         for y, line in enumerate(self._picture.lines):
             if line != old_lines[y]:
                 strip = self._strip(line)
                 if width := _changed_width(self._strips[y], strip):
                     dirty.append(Region(0, y, width, 1))
+                    size += len(strip.text.encode()) + _ESCAPE_BYTES * len(strip)
                 self._strips[y] = strip
         if dirty:
             self.refresh(*dirty)
+        return size
+
+    def forget(self) -> None:
+        """While it is out of sight, so that it is drawn afresh when it comes back."""
+        self._painted = Size(0, 0)
 
     def _paint(self) -> None:
         width, height = self._painted

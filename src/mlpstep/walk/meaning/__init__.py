@@ -1,7 +1,7 @@
 """One sentence on what a step's numbers mean, chosen from their actual values."""
 
 from mlpstep.core.network import Rule
-from mlpstep.walk.meaning import backward, forward, update
+from mlpstep.walk.meaning import backward, forward, optimiser, update
 from mlpstep.walk.order import Phase, Zoom
 from mlpstep.walk.quantities import Kind
 from mlpstep.walk.view import View
@@ -14,6 +14,10 @@ _BY_KIND = {
     Kind.SLOPE: backward.slope,
     Kind.DELTA: backward.delta,
     Kind.GRADIENT: update.parameter,
+    Kind.PULL: optimiser.pull,
+    Kind.MOMENT: optimiser.moment,
+    Kind.SQUARE: optimiser.square,
+    Kind.DIRECTION: optimiser.direction,
     Kind.PARAMETER: update.parameter,
 }
 _BY_PHASE = {Phase.FORWARD: forward.layers, Phase.BACKWARD: backward.layers, Phase.UPDATE: update.layers}

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlpstep.walk import glyphs as g
+from mlpstep.walk.meaning import optimiser
 from mlpstep.walk.meaning.facts import out_of_reach, rough, row, unit_name, uphill, way
 from mlpstep.walk.overview import largest_change
 from mlpstep.walk.quantities import Kind, Quantity, sample_gradients
@@ -48,6 +49,10 @@ def parameter(view: View, quantity: Quantity) -> str:
         )
         effect = "raise" if rise > 0 else "lower"
         return f"{basis}. A little more {name} would {effect} the loss on {_subject(view)}."
+    if not view.notation.is_plain and quantity.kind is Kind.GRADIENT:
+        return f"{_why_unchanged(view, old)}, so the loss has no pull on {name}."
+    if not view.notation.is_plain:
+        return optimiser.moved(view, old, _change(view, old))
     if _change(view, old) == 0:
         return f"{_why_unchanged(view, old)}, so {name} stays as it is."
     if view.notation.perceptron:
@@ -58,6 +63,8 @@ def parameter(view: View, quantity: Quantity) -> str:
 def unit(view: View, layer: int, number: int) -> str:
     largest = largest_change(view, layer, number)
     change, idle = _change(view, largest), np.flatnonzero(row(view, Kind.VALUE, layer - 1) == 0)
+    if not view.notation.is_plain:
+        return optimiser.moved(view, largest._replace(after=False), change)
     if change == 0:
         pulls = np.abs(view.update.before.layers[layer - 1].grad_weights[number])
         cause = _why_unchanged(view, Quantity(Kind.PARAMETER, layer, number, int(pulls.argmax())))
@@ -103,6 +110,8 @@ def verdict(view: View) -> str:
         return "Not yet: z moved the right way, but too little to change the answer."
     if math.isclose(before, after, rel_tol=1e-13):
         return f"Not visibly: the weights moved, but the loss on {subject} is the same in every digit."
+    if after > before and not view.notation.is_plain:
+        return f"No: the loss on {subject} rose. This method does not step straight down its gradient."
     if after > before:
         return f"No: the loss rose. The step went downhill but too far; a smaller {g.ETA} would help."
     share = 100 * (1 - after / before)

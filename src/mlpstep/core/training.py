@@ -1,0 +1,138 @@
+"""Many updates in a row, of one network or a stack, and how well the result does."""
+
+from collections.abc import Callable, Generator, Iterator
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from mlpstep.core.datasets import are_labels, classes_of
+from mlpstep.core.descent import Descent, Memory
+from mlpstep.core.functions import Array
+from mlpstep.core.kernel import Kernel, in_chunks
+from mlpstep.core.network import PLAIN, Architecture, Method, Problem, Rule
+
+T = TypeVar("T")
+Work = Generator[None, None, T]
+"""A job that pauses every few milliseconds, so that a caller can answer keys or give up."""
+
+_WORK_BETWEEN_PAUSES = 2_000_000  # about a multiplication and an addition each
+_CALL_OVERHEAD = 12_000  # a layer's NumPy calls, in the same unit
+_KINKED = ("step", "relu", "leaky-relu")
+
+
+def finish(work: Work[T], at_each_pause: Callable[[], object] = lambda: None) -> T:
+    while True:
+        try:
+            next(work)
+        except StopIteration as stop:
+            result: T = stop.value
+            return result
+        at_each_pause()
+
+
+def _ties_can_matter(architecture: Architecture, parameters: Array, method: Method) -> bool:
+    """Only numbers that were typed in cancel exactly, and only at a kink does the last bit then count."""
+    has_kink = method.l1 or any(layer.activation in _KINKED for layer in architecture.layers)
+    return bool(has_kink) and bool(
+        ((parameters.round(9) == parameters) & (parameters != 0)).any() or not parameters.any()
+    )
+
+
+class Trainer:
+    """Samples are taken in order. With a stack of networks, `x`, `y` and `rate` may be stacked too."""
+
+    def __init__(
+        self,
+        architecture: Architecture,
+        parameters: Array,
+        x: Array,
+        y: Array,
+        rate: float | Array,
+        batch_size: int = 1,
+        method: Method = PLAIN,
+        memory: Memory | None = None,
+    ) -> None:
+        self.parameters, self._x, self._y = parameters.copy(), x, y
+        self._learns = architecture.rule is not Rule.NONE
+        on_paper = _ties_can_matter(architecture, parameters, method)
+        self.descent = Descent(architecture, method, rate, parameters.shape, memory, on_paper=on_paper)
+        count = x.shape[-2]
+        self._batch = batch = min(batch_size, count)
+        self._kernels = {
+            size: Kernel(architecture, self.parameters, size, on_paper=on_paper)
+            for size in {batch, count % batch} - {0}
+        }
+        cost = parameters.size * (3 * batch + 10) + _CALL_OVERHEAD * architecture.depth
+        self._stretch = batch * max(1, _WORK_BETWEEN_PAUSES // cost)
+        self._sums = np.empty((*parameters.shape[:-1], min(count, self._stretch), architecture.output.units))
+        self.sample = 0
+        """How far the epoch in hand has come."""
+
+    @classmethod
+    def of(cls, problem: Problem, parameters: Array, memory: Memory | None = None) -> "Trainer":
+        data = problem.x, problem.y, problem.learning_rate, problem.batch_size
+        return cls(problem.architecture, parameters, *data, problem.method, memory)
+
+    @property
+    def is_finite(self) -> bool:
+        return bool(np.isfinite(self.parameters).all()) and self.descent.is_finite
+
+    def epoch(self) -> Work[Array]:
+        """Gives each network's mean loss, as each sample was met."""
+        count, total = self._x.shape[-2], np.zeros(self.parameters.shape[:-1])
+        for start in range(0, count, self._stretch):
+            self.sample = min(count, start + self._stretch)
+            with np.errstate(all="ignore"):
+                total += self._train(start, self.sample) / count
+            yield
+        self.sample = 0
+        return total
+
+    def _batches(self, rows: Array, size: int) -> Iterator[Array]:
+        """Iterating over an array makes its views faster than slicing does."""
+        *stack, count, width = rows.shape
+        batches = rows.reshape(*stack, count // size, size, width)
+        return iter(np.moveaxis(batches, -3, 0) if stack else batches)
+
+    def _train(self, start: int, end: int) -> Array:
+        x, y, sums = self._x[..., start:end, :], self._y[..., start:end, :], self._sums[..., : end - start, :]
+        whole = (end - start) // self._batch * self._batch
+        for rows, size in ((slice(whole), self._batch), (slice(whole, None), end - start - whole)):
+            if size and size <= end - start:
+                kernel = self._kernels[size]
+                forward, backward, step = kernel.forward, kernel.backward, self.descent.step
+                parameters, gradient, z = self.parameters, kernel.gradient, kernel.layers[-1].z
+                batches = (self._batches(each[..., rows, :], size) for each in (x, y, sums))
+                for inputs, targets, kept in zip(*batches, strict=True):
+                    forward(inputs)
+                    kept[...] = z  # the losses are taken from these, all at once
+                    if self._learns:
+                        backward(inputs, targets)
+                        step(parameters, gradient, parameters)
+        total: Array = self._kernels[self._batch].losses(y, sums).sum(axis=-1)
+        return total
+
+
+class Score(NamedTuple):
+    """One number for each network."""
+
+    loss: Array
+    accuracy: Array | None
+    outputs: Array
+
+
+def score(architecture: Architecture, parameters: Array, x: Array, y: Array) -> Work[Score]:
+    count, stack = x.shape[-2], parameters.shape[:-1]
+    loss, right, outputs = np.zeros(stack), np.zeros(stack), np.empty((*stack, count, y.shape[-1]))
+    has_labels = True
+    for rows, kernel in in_chunks(architecture, parameters, x):
+        targets, outputs[..., rows, :] = y[..., rows, :], kernel.layers[-1].a
+        with np.errstate(all="ignore"):
+            loss += kernel.losses(targets).sum(axis=-1)
+        if has_labels := has_labels and are_labels(targets):
+            answers = outputs[..., rows, :]
+            right += ((classes_of(answers) == classes_of(targets)) & np.isfinite(answers[..., 0])).sum(
+                axis=-1
+            )
+        yield
+    return Score(loss / count, right / count if has_labels else None, outputs)

@@ -1,0 +1,163 @@
+import json
+import re
+
+import numpy as np
+import pytest
+from sklearn import datasets
+
+from mlpstep.cli import main
+from mlpstep.core.errors import InputError
+from mlpstep.files.own_data import load_data
+from mlpstep.files.sources import load_problem
+
+_RANDOM = np.random.RandomState(0)
+HEADER = "Länge,Breite (m²),Höhe,Art\n"
+BODY = "".join(
+    f"{a:.2f},{b:.1f},{1000 + 500 * c:.3f},{name}\n"
+    for (a, b, c), name in zip(_RANDOM.randn(24, 3), ["Föhre", "Eiche", "Café €"] * 8, strict=True)
+)
+CLEAN = HEADER + BODY
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content, **options):
+        (path := tmp_path / "data.csv").write_bytes(
+            content if isinstance(content, bytes) else content.encode()
+        )
+        return load_data(str(path), **options)
+
+    return load
+
+
+def essence(opened):
+    problem = opened.problem
+    return problem.x.tolist(), problem.y.tolist(), problem.test[0].tolist(), problem.classes
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        GERMAN,
+        "sep=;\n" + GERMAN,
+        re.sub(r";1(\d{3}),", r";1.\1,", GERMAN),
+        re.sub(r",1(\d{3}\.\d+)", r',"1,\1"', CLEAN),
+        re.sub(r"(-?\d+)\.(\d+)", r'"\1,\2"', CLEAN),
+        CLEAN.replace(",", "\t"),
+        GERMAN.replace(";", "\t"),
+        CLEAN.replace(",", ", "),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("utf-16-le"),
+        GERMAN.encode("cp1252"),
+        CLEAN.replace("\n", "\r"),
+        "Trees of 2024, by plot\n\n" + CLEAN,
+        "Survey 7,,,\n,,,\n" + CLEAN,
+        "2024\n" + CLEAN,
+        "Report,2024,,\n" + CLEAN,
+        "Trees\n" + BODY,
+        BODY,
+        GERMAN.partition("\n")[2],
+        "0,1,2,label\n" + BODY,
+        CLEAN.replace("\n", "\n\n,,,\n"),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("-", "−"),
+        CLEAN[:-1] + " ",
+        "," + HEADER + "".join(f"{n},{row}\n" for n, row in enumerate(BODY.splitlines())),
+    ],
+    ids=lambda content: ascii(content[:24]),
+)
+def test_a_file_as_people_save_it_gives_the_same_result(load, content):
+    assert essence(load(content)) == essence(load(CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (CLEAN + "1,,3,Eiche\n", r"row 26, column 2 \(Breite \(m²\)\): the cell is empty"),
+        (HEADER + "\nabc,2,3,Eiche\n" + BODY, r'row 3, column 1 \(Länge\): "abc" is not a number'),
+        ("abc,2,3,Eiche\n" + BODY, "row 1, column 1: "),
+        (",,3,Eiche\n" + BODY, "row 1, column 1: "),
+        (HEADER + "a,b,3,Eiche\n" + BODY, "row 2, column 1"),
+        (HEADER + "NA,NA,NA,Eiche\n" + BODY, "row 2, column 1"),
+        (CLEAN + "1,2,3\n", r"row 26, column 4 \(Art\): the cell is empty"),
+        (CLEAN + "1,2,3,NA\n", "missing label"),
+        (CLEAN + "1,2,5,3,Eiche\n", "row 26: it has 5 cells"),
+        (CLEAN + "1_0,2,3,Eiche\n", "not a number"),
+        (CLEAN + "nan,2,3,Eiche\n", "not a number"),
+        (GERMAN + "1.5;2;3;Eiche\n", "another decimal mark"),
+        ('a,b\n"1,234",0\n"2,345",1\n', "decimals or thousands"),
+        ("a,b\n" + "1,0\n2,1\n" * 10 + "3,l\n", r'row 22, column 2 \(b\): "l" is not a number'),
+        ("a,b\n1,5\n2,5\n", "same label"),
+        ("a\n1\n2\n", "only one column"),
+        ("a,b\n1e300,0\n-1e300,1\n", "too large"),
+        (b"PK\x03\x04\x00\x00" + bytes(range(256)), "not a text file"),
+        ("", "empty"),
+    ],
+    ids=lambda each: ascii(each[-24:]),
+)
+def test_what_cannot_be_read_is_refused_with_its_place(load, content, said):
+    with pytest.raises(InputError, match=said):
+        load(content)
+
+
+def test_a_file_over_the_limit_is_refused(load):
+    with pytest.raises(InputError, match="over the limit"):
+        load("1,0\n" * 300_000)
+
+
+def test_it_says_what_it_assumed(load):
+    assert load(CLEAN).notes == ['"Art" is taken as the label: 3 classes (Café €, Eiche, Föhre).']
+    numeric = "a,b,c\n" + "".join(f"{n / 7:.2f},{n % 3},{n * n}\n" for n in range(30))
+    assert "regress" in load(numeric).notes[-1]
+    assert "3 classes" in load(numeric, target="B").notes[-1] == load(numeric, target="2").notes[-1]
+    assert "regress" in load(numeric, target="b", task="regress").notes[-1]
+
+
+def test_scaling_comes_from_the_training_part_alone(load):
+    problem = load(CLEAN, test_share=0.5).problem
+    np.testing.assert_allclose([problem.x.mean(axis=0), problem.x.std(axis=0) - 1], 0, atol=1e-5)
+    assert np.abs(problem.test[0].mean(axis=0)).max() > 0.01
+    assert problem.y.sum(axis=0).tolist() == problem.test[1].sum(axis=0).tolist() == [4, 4, 4]
+
+
+def write(path, name):
+    data = getattr(datasets, f"load_{name}")()
+    labels = data.target_names[data.target] if "target_names" in data else data.target
+    rows = ([*data.feature_names, "label"], *([*x, y] for x, y in zip(data.data, labels, strict=True)))
+    path.write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+    return labels
+
+
+@pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer", "digits"])
+def test_the_defaults_reach_90_percent_and_the_saved_network_predicts_the_same(name, tmp_path, capsys):
+    labels, saved = write(data := tmp_path / "data.csv", name), str(tmp_path / "net.toml")
+    assert main(["train", str(data), "--json", "--save", saved]) == 0
+    first = json.loads(capsys.readouterr().out)
+    assert first["test_accuracy"] >= 0.9
+    assert main(["train", saved, "--epochs", "0", "--json"]) == 0
+    again = json.loads(capsys.readouterr().out)
+    assert all(
+        again[key] == first[key] for key in ("train_accuracy", "test_accuracy", "test_loss", "classes")
+    )
+    assert main(["predict", saved, str(data)]) == 0
+    right = sum(
+        said == str(label) for said, label in zip(capsys.readouterr().out.split(), labels, strict=True)
+    )
+    problem = load_problem(saved)
+    assert right == round(
+        first["train_accuracy"] * len(problem.x) + first["test_accuracy"] * len(problem.test[0])
+    )
+
+
+def test_a_quantity_is_predicted_in_its_own_units(tmp_path, capsys):
+    (data := tmp_path / "data.csv").write_text(
+        "x,price\n" + "".join(f"{n},{5000 + 30 * n}\n" for n in range(100))
+    )
+    (rows := tmp_path / "rows.csv").write_text("note,x\na,10.5\nb,80\n")
+    assert main(["train", str(data), "--json", "--save", saved := str(tmp_path / "net.toml")]) == 0
+    assert json.loads(capsys.readouterr().out)["test_accuracy"] is None
+    assert "y = [5030]" in (tmp_path / "net.toml").read_text()
+    assert main(["predict", saved, str(rows)]) == 0
+    assert list(map(float, capsys.readouterr().out.split())) == pytest.approx([5315, 7400], rel=0.01)

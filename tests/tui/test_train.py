@@ -1,0 +1,148 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from mlpstep.files.sources import load_problem
+from tests.problems import random_problem, with_a_method
+from tests.terminal import MLPSTEP, Terminal
+from tests.tui.driver import running
+
+EXAMPLE = str(Path(__file__).parents[2] / "assets/fruit.csv")
+
+
+def epoch(app):
+    return app.app.train.desk.look.snapshot.epoch
+
+
+async def train(app, epochs):
+    goal = epoch(app) + epochs
+    await app.press(f"t*{epochs}")
+    await app.until(lambda: not app.app.train.runner.is_running)
+    assert epoch(app) == goal or app.app.train.desk.run.diverged
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+@pytest.mark.parametrize(
+    ("source", "titles"),
+    [
+        ("lines-deep", "Weights, Gallery, Hidden plane, Confusion, Gradients"),
+        ("moons", "Regions, Each unit, Hidden plane, Confusion, Samples"),
+        ("hill", "Surface, Each unit"),
+        ("wave", "Fit, Parts"),
+        ("parity", "Confusion, Hidden plane"),
+        ("mazur", "Samples, Gradients"),
+        (EXAMPLE, "Confusion, Samples"),
+    ],
+)
+async def test_each_kind_of_data_has_its_pictures_and_they_fit(source, titles, size):
+    async with running(source, size, "train") as app:
+        await train(app, 3)
+        seen = ""
+        for key in ["p", "u", "up"] * 7:
+            await app.press(key)
+            assert app.cut_off == [], app.text
+            seen += app.text
+        assert all(title in seen for title in titles.split(", "))
+
+
+@pytest.mark.parametrize("seed", range(24))
+async def test_any_network_can_be_trained_and_looked_at(seed):
+    problem = with_a_method(random_problem(seed, steps=True, widest=3, scale=[1, 1, 1e100][seed % 3]), seed)
+    async with running(replace(problem, learning_rate=[0.1, 1e30][seed % 2]), screen="train") as app:
+        await train(app, 4)
+        for key in ["l", "m", *"pppppp", "left", "enter"]:
+            await app.press(key)
+            assert app.cut_off == [] and "nan" not in app.text, app.text
+
+
+async def test_it_runs_pauses_and_goes_on_as_if_it_had_not():
+    async with running("xor-train", screen="train") as app:
+        await app.press("+*3 space")
+        await app.until(lambda: epoch(app) > 300)
+        await app.press("space")
+        assert "paused" in app.text
+        await train(app, 1)
+        paused = app.app.train.desk.look.snapshot
+        await app.press("r")
+        walk = app.app.train.desk.walk()
+        walk.run_to_epoch(paused.epoch, 60)
+        np.testing.assert_allclose(walk.state.parameters, paused.parameters, rtol=1e-9)
+
+
+async def test_an_earlier_epoch_opens_in_step_on_a_sample_that_it_gets_wrong():
+    async with running("lines", screen="train") as app:
+        await train(app, 8)
+        await app.press("left*5 m")
+        assert "epoch 3 of 8" in app.text and "✗" in app.text
+        number = app.app.train.desk.sample.number
+        await app.press("enter n right*4")
+        assert "epoch 4" in app.text and f"Sample {number + 1}/100" in app.text and "✗" in app.text
+        await app.press("2")
+        assert "epoch 3 of 8" in app.text
+
+
+async def test_step_and_train_share_the_network():
+    async with running("mazur") as app:
+        await app.press("2")
+        await train(app, 2)
+        await app.press("1")
+        assert "epoch 3" in app.text
+        await app.press("o 'circle enter e '7 enter d 2")
+        assert "Regions" in app.text and app.app.train.desk.problem.parameters[0] == 7
+        await train(app, 1)
+        await app.press("1")
+        assert "(unsaved)" in app.text
+
+
+async def test_settings_start_again_and_keep_the_earlier_curve():
+    async with running("circle", screen="train") as app:
+        await train(app, 3)
+        await app.press("e '8,x enter")
+        assert "not a list of widths" in app.words
+        await app.press("backspace '3 down right enter")
+        assert "2-8-3-1 relu" in app.text and "earlier: 4 hidden, tanh" in app.text and epoch(app) == 0
+        await app.press("c d 'wave enter")
+        assert "1-8-3-1" in app.text and "Fit" in app.text and "earlier" not in app.text
+
+
+async def test_a_csv_is_opened_trained_and_saved(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("[b]x.csv").write_text("kind,a,b\n" + "[/b]\x1b,1,2\nno,3,1\n" * 6)
+    async with running(screen="train") as app:
+        await app.press("o '[b] enter enter")
+        assert "row 2, column 1 (kind)" in app.words
+        await app.press("right enter")
+        assert '"kind" is taken as the label: 2 classes ([/b]?, no)' in app.words
+        await train(app, 2)
+        await app.press("w enter")
+        assert (
+            load_problem("[b]x-trained.toml").parameters.tolist()
+            == app.app.train.desk.trained.parameters.tolist()
+        )
+
+
+async def test_an_experiment_runs_in_the_app():
+    async with running(screen="train") as app:
+        await app.press("x 'init enter")
+        await app.until(lambda: "the middle half" in app.text)
+        assert "From zeros" in app.words and app.cut_off == []
+
+
+async def test_random_keys_do_no_harm():
+    keys = [*"tttpPulcmrR+-12sv", "space", "space", "left", "right", "home", "end", "up", "down", "pageup"]
+    random = np.random.RandomState(1)
+    async with running("moons", screen="train") as app:
+        for _ in range(30):
+            await app.press(" ".join(random.choice(keys, 8)) + " escape 2")
+        assert app.app.is_running and app.app.return_code is None
+
+
+def test_quitting_while_flat_out_ends_the_process():
+    with Terminal([*MLPSTEP, "spiral", "--screen", "train"]) as terminal:
+        terminal.expect("quit")
+        terminal.type("+++ ")
+        terminal.expect("flat out")
+        terminal.type("q")
+        assert terminal.exit_status() == 0
