@@ -16,6 +16,7 @@ PICTURES = {
     "step": ("lines", "t" * 12 + " " * 2),
     "backward": ("mazur", " " * 8),
     "build": ("--screen=build", "\r1 1 1 -.5 1 1 1 -1.5 1 -1 -.5\r" + "s"),
+    "learn": ("--screen=learn", "nn"),
     "train": ("spiral", "2" + "t" * 60),
     "practice": ("--screen=practice", "o7\r\r.4244\r"),
     "edit": ("mazur", " e0.3"),

@@ -10,7 +10,7 @@ import pytest
 from mlpstep.cli import main
 from mlpstep.files.reader import parse_problem
 from mlpstep.files.sources import PRESETS
-from mlpstep.tui.commands import Mode, build, practice, step, train
+from mlpstep.tui.commands import Mode, build, learn, practice, step, train
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -23,6 +23,7 @@ SECTIONS = {
     "Build": (build, Mode.MAIN),
     "Practice": (practice, Mode.MAIN),
     "Practice: answering": (practice, Mode.ANSWER),
+    "Learn": (learn, Mode.MAIN),
     "Typing numbers, in Step or Build": (step, Mode.EDIT),
 }
 
@@ -65,7 +66,7 @@ def test_links_lead_somewhere_and_commands_run(page, monkeypatch, tmp_path):
     for target in re.findall(r"\]\(([^)#]+)", read(page)):
         assert (page.parent / target).exists()
     for command in re.findall(
-        r"^mlpstep ((?:list|trace|solve|check|train|predict|experiment|worksheet|progress)[^>\n]*)",
+        r"^mlpstep ((?:list|trace|solve|check|validate|train|predict|experiment|worksheet|progress)[^>\n]*)",
         read(page),
         re.MULTILINE,
     ):

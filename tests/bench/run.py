@@ -79,6 +79,7 @@ def start_up(large):
         "Train": ([*MLPSTEP, "--screen", "train"], "quit"),
         "Build": (BUILD, "quit"),
         "Practice": (PRACTICE, "quit"),
+        "Learn": ([*MLPSTEP, "--screen", "learn"], "quit"),
         "784-128-10": ([*MLPSTEP, large], "quit"),
     }
     times = {name: [] for name in cases}
@@ -106,6 +107,7 @@ def stepping(large):
         "Build, nudging": (BUILD, "+++---[[]]" * 6, "Hl"),
         "Build, nudging parity": (BUILD, "+++---[[]]" * 6, "opar\rHl"),
         "Build, a hint": (BUILD, "h" * 20),
+        "Learn, turning pages": ([*MLPSTEP, "--screen", "learn"], "n" * 45),
         "Practice, leafing": (PRACTICE, forward),
         "Practice, a wrong weight": (PRACTICE, [f"0.{n}\r" for n in range(1111, 1141)], "o12\r\r" + "\t" * 9),
         "lines, guessing": (MLPSTEP, [f"0.{n}\r" for n in range(1111, 1141)], "g"),

@@ -9,6 +9,7 @@ from mlpstep.cli import main
 from mlpstep.course.kinds import kinds
 from mlpstep.files.sources import PRESETS
 from mlpstep.files.writer import save_problem
+from mlpstep.learn.lessons import lessons
 from mlpstep.train.experiments import EXPERIMENTS
 from tests.problems import chain
 from tests.terminal import MLPSTEP
@@ -22,7 +23,7 @@ def test_list(capsys):
     assert main(["list"]) == 0
     assert [
         line.split()[0].rstrip("*") for line in capsys.readouterr().out.splitlines() if line[:1] == " "
-    ] == [*PRESETS, *EXPERIMENTS, *kinds()]
+    ] == [*PRESETS, *EXPERIMENTS, *(lesson.key for lesson in lessons()), *kinds()]
 
 
 def test_version_and_help():

@@ -7,7 +7,7 @@ from sklearn import datasets
 
 from mlpstep.cli import main
 from mlpstep.core.errors import InputError
-from mlpstep.files.own_data import load_data
+from mlpstep.files.own_data import inputs_for, load_data
 from mlpstep.files.sources import load_problem
 
 _RANDOM = np.random.RandomState(0)
@@ -149,6 +149,20 @@ def test_the_defaults_reach_90_percent_and_the_saved_network_predicts_the_same(n
     assert right == round(
         first["train_accuracy"] * len(problem.x) + first["test_accuracy"] * len(problem.test[0])
     )
+
+
+@pytest.mark.parametrize("rows", ["x\n72,5\n100,9\n", "1,10.5\n2,80\n", "area\n5\n"])
+def test_rows_that_do_not_plainly_fit_a_network_are_refused(load, tmp_path, rows):
+    problem = load("x,price\n1,5\n2,7\n3,8\n").problem
+    (path := tmp_path / "rows.csv").write_text(rows)
+    with pytest.raises(InputError, match="column"):
+        inputs_for(problem, str(path))
+
+
+def test_small_things_that_people_try_first(load):
+    assert load("a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n").problem.test is None
+    assert load("a,g\n1,AA\n2,Aa\n3,aa\n").problem.classes == ("AA", "Aa", "aa")
+    assert load("# a b y\n1 2 0\n3 4 1\n").problem.encoding.columns == ("a", "b", "y")
 
 
 def test_a_quantity_is_predicted_in_its_own_units(tmp_path, capsys):

@@ -100,6 +100,17 @@ def test_it_says_what_it_sees(source, settings, epochs, name):
 
 
 @pytest.mark.parametrize(
+    ("settings", "remedy"),
+    [
+        ({"hidden": (), "features": ("squares",), "learning_rate": 1e-6}, "a larger"),
+        ({"method": Method(l2=1)}, "a smaller one"),
+    ],
+)
+def test_it_names_the_cause_of_being_stuck(settings, remedy):
+    assert desk_after(changed("circle", **settings), 100).advice.remedy.startswith(remedy)
+
+
+@pytest.mark.parametrize(
     "source", ["lines", "lines-deep", "blobs", "circle", "moons", "spiral", "wave", "hill", "xor-train"]
 )
 def test_it_says_nothing_of_a_run_that_goes_well(source):

@@ -96,6 +96,16 @@ async def test_step_and_train_share_the_network():
         assert "(unsaved)" in app.text
 
 
+async def test_test_samples_stay_held_out_after_a_look_in_step():
+    async with running("circle", screen="train") as app:
+        await train(app, 2)
+        await app.press("up enter")
+        assert "Test samples" in app.text and app.step.walk.state.number == 41
+        await app.press("e '7 enter d 2")
+        problem = app.app.train.desk.problem
+        assert (len(problem.x), len(problem.test[0])) == (200, 100) and "changed in Step" in app.text
+
+
 async def test_settings_start_again_and_keep_the_earlier_curve():
     async with running("circle", screen="train") as app:
         await train(app, 3)

@@ -12,7 +12,7 @@ from mlpstep.course import FIRST_SEED, MAX_COUNT, MAX_SEED
 
 _SOURCE_HELP = "a preset's name (see `mlpstep list`) or the path of a network file or CSV file"
 _MAX_UPDATES = 1_000_000
-_SCREENS = ("step", "train", "build", "practice")
+_SCREENS = ("step", "train", "build", "practice", "learn")
 
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
@@ -47,7 +47,7 @@ def _app_parser() -> argparse.ArgumentParser:
 
 def _list_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="mlpstep list", description="list the presets, experiments and problems"
+        prog="mlpstep list", description="list the presets, experiments, lessons and problems"
     )
     parser.set_defaults(module="listing")
     return parser
@@ -199,6 +199,15 @@ def _experiment_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _validate_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mlpstep validate", description="check a folder of lessons and problems"
+    )
+    parser.add_argument("course", metavar="FOLDER", nargs="?", help="default: the built-in course")
+    parser.set_defaults(module="validate")
+    return parser
+
+
 _COMMANDS = {
     "list": _list_parser,
     "trace": _trace_parser,
@@ -209,12 +218,15 @@ _COMMANDS = {
     "check": _check_parser,
     "worksheet": _worksheet_parser,
     "progress": _progress_parser,
+    "validate": _validate_parser,
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     parser = _COMMANDS[words.pop(0)]() if words and words[0] in _COMMANDS else _app_parser()
+    if parser.get_default("module") in ("app", "listing", "worksheet", "progress"):
+        parser.add_argument("--course", metavar="FOLDER", help="a teacher's own lessons and problems")
     arguments, extra = parser.parse_known_intermixed_args(words)
     if extra and arguments.module == "app" and not (words[0].startswith("-") or extra[0].startswith("-")):
         parser.error(printable(f"{quoted(words[0])} is not a command. {suggest(words[0], _COMMANDS)}"))
@@ -223,6 +235,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     # These networks gain nothing from threads, and a pool of them can crash NumPy on a shared host.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
+        if getattr(arguments, "course", None):
+            import_module("mlpstep.course.folder").use(arguments.course)
         status: int = import_module(f"mlpstep.cli.{arguments.module}").run(arguments)
         sys.stdout.flush()
     except InputError as error:

@@ -12,9 +12,22 @@ from mlpstep.files.sources import is_table, open_source
 def run(arguments: Namespace) -> int:
     source = arguments.source or "lines"
     wants_sheet = arguments.seed is not None or arguments.count or arguments.kinds
-    screen = arguments.screen or ("practice" if wants_sheet else "train" if is_table(source) else "step")
+    screen = arguments.screen or (
+        "practice"
+        if wants_sheet
+        else "train"
+        if is_table(source)
+        else "learn"
+        if arguments.course
+        else "step"
+    )
     problem, _, notes = open_source(source, arguments.target, arguments.task)
     challenge, sheet = None, None
+    if arguments.course:
+        from mlpstep.learn.verify import faults
+
+        for fault in faults(thorough=False):
+            raise fault
     if wants_sheet:
         from mlpstep.course import FIRST_SEED
         from mlpstep.course.sheets import Sheet

@@ -6,6 +6,7 @@ from mlpstep.cli.output import use_utf8
 from mlpstep.core.datasets import DATA_SETS
 from mlpstep.course.kinds import kinds, labels
 from mlpstep.files.sources import PRESETS, load_problem
+from mlpstep.learn.lessons import lessons
 from mlpstep.train.experiments import EXPERIMENTS
 
 
@@ -19,6 +20,9 @@ def run(_: Namespace) -> int:
     print("\nExperiments (`mlpstep experiment NAME`):")
     for name, experiment in EXPERIMENTS.items():
         print(f"  {name:<18}{experiment.question}")
+    print("\nLessons (`mlpstep --screen learn`):")
+    for number, lesson in enumerate(lessons(), 1):
+        print(f"  {lesson.key:<18}{number:<9}{lesson.title}")
     print("\nPractice problems (`mlpstep --screen practice`; those with * go on worksheets):")
     for key, kind in kinds().items():
         print(f"  {key + '*' * kind.has_variants:<18}{labels()[key]:<9}{kind.title}")

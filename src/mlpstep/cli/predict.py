@@ -1,5 +1,6 @@
 """`mlpstep predict`: a saved network's answer for each row of a CSV file."""
 
+import sys
 from argparse import Namespace
 
 import numpy as np
@@ -18,7 +19,10 @@ def run(arguments: Namespace) -> int:
             arguments.source, "this is data, not a trained network", "Save one with train --save."
         )
     problem = load_problem(arguments.source)
-    chunks = in_chunks(problem.architecture, problem.parameters, inputs_for(problem, arguments.rows))
+    x, assumed = inputs_for(problem, arguments.rows)
+    for note in assumed:
+        print(f"mlpstep: {note}", file=sys.stderr)
+    chunks = in_chunks(problem.architecture, problem.parameters, x)
     outputs = np.vstack([kernel.layers[-1].a.copy() for _, kernel in chunks])
     if not np.isfinite(outputs).all():
         raise InputError(arguments.rows, "some numbers are too large for this network", "Check their units.")

@@ -10,6 +10,7 @@ from mlpstep.core.errors import InputError, count, printable
 from mlpstep.course.kinds import kinds, labels
 from mlpstep.course.mistakes import MISTAKES
 from mlpstep.course.progress import Progress, Status
+from mlpstep.learn.lessons import lessons
 
 
 class _Row(NamedTuple):
@@ -30,12 +31,26 @@ def run(arguments: Namespace) -> int:
         return _reset(progress)
     rows = [_row(progress, key) for key in kinds()]
     solved = sum(row.status.is_done for row in rows)
+    pages = [
+        {
+            "id": lesson.key,
+            "title": lesson.title,
+            "pages": len(lesson.pages),
+            "done": sum((lesson.key, page.title) in progress.pages_done for page in lesson.pages),
+        }
+        for lesson in lessons()
+    ]
     use_utf8()
     if arguments.json:
         report = {"solved": solved, "total": len(rows), "problems": [row._asdict() for row in rows]}
-        print(json.dumps(report | {"mistakes": dict(progress.mistakes.most_common())}, indent=2))
+        print(
+            json.dumps(
+                report | {"lessons": pages, "mistakes": dict(progress.mistakes.most_common())}, indent=2
+            )
+        )
         return 0
-    print(f"{solved} of {len(rows)} solved\n")
+    read = sum(each["done"] == each["pages"] for each in pages)
+    print(f"{read} of {len(pages)} lessons done, and {solved} of {len(rows)} problems solved\n")
     for row in rows:
         notes = [row.status.replace("-", " ")] * (row.status is not Status.NEW)
         notes += [count(row.variants_solved, "variant")] * (row.variants_solved > 1)
@@ -55,7 +70,12 @@ def _row(progress: Progress, key: str) -> _Row:
 
 
 def _reset(progress: Progress) -> int:
-    print("Start Practice afresh? Build's designs and wins stay. [y/N] ", end="", file=sys.stderr, flush=True)
+    print(
+        "Start Practice and Learn afresh? Build's designs and wins stay. [y/N] ",
+        end="",
+        file=sys.stderr,
+        flush=True,
+    )
     if not (answer := sys.stdin.readline()):
         raise InputError("", "there was no answer, so nothing is reset", "Type y, or pipe it in.")
     if answer.strip().lower() not in ("y", "yes"):

@@ -224,6 +224,10 @@ class Problem:
     def sample_count(self) -> int:
         return len(self.x)
 
+    @property
+    def updates_an_epoch(self) -> int:
+        return -(-self.sample_count // self.batch_size)
+
     def class_name(self, number: int) -> str:
         if self.classes:
             return self.classes[number]

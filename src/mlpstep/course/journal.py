@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlpstep.core.errors import InputError
+from mlpstep.course import folder
 from mlpstep.files.atomic import write_atomically
 from mlpstep.files.home import home, set_aside
 
@@ -25,7 +26,7 @@ class Event(NamedTuple):
     problem: str
     variant: int
     action: str
-    """`answer`, or `solution` for a look at it."""
+    """`answer`; `solution` for a look at it; `page` and `done` in a lesson."""
     field: str = ""
     typed: str = ""
     verdict: str = ""
@@ -73,6 +74,8 @@ def _event(line: str) -> Event | None:
 class Journal:
     def __init__(self) -> None:
         self.folder = home() / "progress"
+        if folder.chosen() != folder.BUILT_IN:  # its problems and lessons may have the same names
+            self.folder /= f"course-{folder.chosen().resolve().name}"
         self.unsaved: list[Event] = []
         self._own = self._fresh_path()
         self._read: dict[Path, tuple[int, list[Event]]] = {}

@@ -50,6 +50,9 @@ class Progress:
         self.records: dict[str, dict[int, Record]] = defaultdict(dict)
         self.mistakes: Counter[str] = Counter()
         self.latest: Event | None = None
+        self.bookmark: tuple[str, str] | None = None
+        """The lesson and page that were last open."""
+        self.pages_done: set[tuple[str, str]] = set()
         self._due: set[str] = set()
         self._wins = Store().solved()
         events, notices = self.journal.read()
@@ -58,6 +61,14 @@ class Progress:
             self._apply(event)
 
     def _apply(self, event: Event) -> None:
+        if event.action == "page":
+            self.bookmark = event.problem, event.field
+        elif event.action == "done":
+            self.pages_done.add((event.problem, event.field))
+        else:
+            self._apply_to_a_problem(event)
+
+    def _apply_to_a_problem(self, event: Event) -> None:
         record = self.records[event.problem].setdefault(event.variant, Record())
         if event.problem in kinds():
             self.latest = event
@@ -97,6 +108,14 @@ class Progress:
         record = self.record(problem, variant)
         if not (record.saw_solution or record.status.is_done):
             self._save(Event(now(), problem, variant, "solution"))
+
+    def opened_page(self, lesson: str, page: str) -> None:
+        if self.bookmark != (lesson, page):
+            self._save(Event(now(), lesson, 0, "page", page))
+
+    def finished_page(self, lesson: str, page: str) -> None:
+        if (lesson, page) not in self.pages_done:
+            self._save(Event(now(), lesson, 0, "done", page))
 
     def notice(self) -> str:
         """Trouble with the files, each said once."""

@@ -1,11 +1,12 @@
 """A worksheet: which exercises a seed stands for, and the sheet in Markdown."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlpstep.core.errors import InputError, quoted, suggest
-from mlpstep.course import MAX_COUNT
+from mlpstep.course import MAX_COUNT, folder
 from mlpstep.course.exercise import Exercise
 from mlpstep.course.kinds import kinds, labels
 from mlpstep.course.parts import Field, Part
@@ -30,6 +31,8 @@ class Sheet(NamedTuple):
         for key in wanted:
             if key not in known:
                 raise InputError("kinds", f"{quoted(key)} is not a kind with variants", suggest(key, known))
+        if not known:
+            raise InputError("", "no problem of this course has variants", "Give one a [vary] table.")
         return list(dict.fromkeys(wanted)) or known
 
     def exercises(self) -> list[tuple[str, int]]:
@@ -41,6 +44,7 @@ class Sheet(NamedTuple):
     @property
     def command(self) -> str:
         options = f" --count {len(self.exercises())}" + f" --kinds {','.join(self.keys())}" * bool(self.only)
+        options += f" --course {shlex.quote(str(folder.chosen()))}" * (folder.chosen() != folder.BUILT_IN)
         return f"mlpstep --screen practice --seed {self.seed}{options}"
 
 

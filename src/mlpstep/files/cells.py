@@ -78,6 +78,12 @@ def read_cells(source: str) -> Cells:
         f"{count(above, 'line')} above the {'header' if has_header else 'data'} taken as a title."
     ] * bool(above)
     header, body, rows = cells[start - 1] if has_header else [], cells[start:], rows[start:]
+    if header and header[0].startswith("#") and len(header) > 1:  # as NumPy writes it
+        header = (
+            header[1:]
+            if header[0] == "#" and delimiter == " "
+            else [header[0].removeprefix("# "), *header[1:]]
+        )
     _check_widths(header, body, rows)
     pairs = zip_longest(header, zip_longest(*body, fillvalue=""), fillvalue="")
     kept = [(n, name.strip(), column or ("",) * len(body)) for n, (name, column) in enumerate(pairs, 1)]

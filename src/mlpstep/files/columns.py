@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from mlpstep.core.errors import InputError, quoted
+from mlpstep.core.errors import InputError, printable, quoted
 from mlpstep.core.functions import Array
 from mlpstep.files.cells import Cells, looks_numeric
 
@@ -33,6 +33,7 @@ def _decimal_mark(cell: str) -> str:
 class Columns:
     def __init__(self, cells: Cells) -> None:
         self.cells = cells
+        self.notes: list[str] = []
 
     @cached_property
     def _marks(self) -> set[str]:
@@ -123,5 +124,9 @@ class Columns:
                 raise InputError(
                     self.cells.place(texts.index(text), column), cause, "Fill it in, or delete the row."
                 )
-            tidy[text] = first.setdefault(normalize("NFKC", name).casefold().rstrip("."), name)
+            key = normalize("NFKC", name).rstrip(".")
+            is_word = len(key) > 3 or key.casefold() in ("yes", "no")  # in a code like Aa, capitals count
+            tidy[text] = first.setdefault(key.casefold() if is_word else key, name)
+            if tidy[text] != name and not self.notes:
+                self.notes.append(printable(f"{quoted(name)} is taken as {quoted(tidy[text])}."))
         return [tidy[text] for text in texts]

@@ -18,11 +18,12 @@ TEST_SHARE = 0.2
 MAX_CLASSES = 100
 
 _FEW_WHOLE_NUMBERS = 20  # up to so many different ones are taken as classes
+_FEWEST_TO_SPLIT = 20
 _ROW_NUMBERS = ("id", "index", "row", "no", "no.", "nr", "#", "unnamed: 0")
 
 
 def load_data(
-    source: str, target: str = "", task: str = TASKS[0], test_share: float = TEST_SHARE, seed: int = 0
+    source: str, target: str = "", task: str = TASKS[0], test_share: float | None = None, seed: int = 0
 ) -> Opened:
     try:
         cells = read_cells(source)
@@ -32,7 +33,7 @@ def load_data(
 
 
 def from_cells(
-    cells: Cells, source: str, target: int, task: str, test_share: float = TEST_SHARE, seed: int = 0
+    cells: Cells, source: str, target: int, task: str, test_share: float | None = None, seed: int = 0
 ) -> Opened:
     columns, target = Columns(cells), target % len(cells.names)
     notes = [*cells.notes, *["There is no header row."] * (not cells.has_header)]
@@ -46,6 +47,7 @@ def from_cells(
         raise InputError("", cause, "Give a row for each sample, with its inputs and then its label.")
     x = np.column_stack([columns.numbers(n) for n in inputs])
     y, classes = _targets(columns, target, task)
+    notes += columns.notes
     names = [printable(cells.names[n]) for n in (*inputs, target)]
     kind = (
         f"{len(classes)} classes ({', '.join(classes[:6])}{', ...' * (len(classes) > 6)})"
@@ -58,6 +60,9 @@ def from_cells(
     if classes and (alone := np.flatnonzero(np.bincount(datasets.classes_of(y)) == 1)).size and len(y) > 20:
         notes.append(f"Only one row is {quoted(classes[alone[0]])}: is that a typing error?")
 
+    if test_share is None:
+        test_share = TEST_SHARE * (len(x) >= _FEWEST_TO_SPLIT)
+        notes += ["With so few rows, none is held back for testing."] * (not test_share)
     train, test = datasets.split(x, y, test_share, seed)
     with np.errstate(all="ignore"):
         if not all(np.isfinite(each.std(axis=0)).all() for each in (x, y)):
@@ -98,9 +103,11 @@ def _targets(columns: Columns, column: int, task: str) -> tuple[Array, tuple[str
     place = columns.cells.place(None, column)
     if task != "regress" and columns.is_text(column):
         names = columns.names(column)
-        classes = sorted(set(names), key=str.casefold)
+        classes = sorted(set(names), key=lambda name: (name.casefold(), name))
         index = {name: n for n, name in enumerate(classes)}
         labels = np.array([index[name] for name in names])
+    elif columns.is_text(column):
+        raise InputError(place, "it holds names, which cannot be regressed", "Take them as classes.")
     else:
         values = columns.numbers(column)
         distinct, labels = np.unique(values, return_inverse=True)
@@ -120,23 +127,40 @@ def _targets(columns: Columns, column: int, task: str) -> tuple[Array, tuple[str
     return y, tuple(map(printable, classes))
 
 
-def inputs_for(problem: Problem, source: str) -> Array:
-    """A file's rows as inputs to a trained network: by the columns' names where it has them."""
+def inputs_for(problem: Problem, source: str) -> tuple[Array, list[str]]:
+    """A file's rows as inputs to a trained network, and what was assumed."""
     try:
-        cells, names = read_cells(source), problem.encoding.columns[:-1]
-        width = problem.encoding.measured(problem.architecture.inputs)
-        if cells.has_header and names and not names[0].startswith("column "):
-            wanted = [cells.find(name) for name in names]
-        else:
-            wanted = list(range(numbers_the_rows(cells), len(cells.names)))
-            if len(wanted) - width not in (0, 1):
-                cause = (
-                    f"it has {count(len(wanted), 'column')}, but the network takes {count(width, 'input')}"
-                )
-                raise InputError("", cause, "Give the inputs in order; a label may follow.")
-        columns = Columns(cells)
-        return problem.encoding.encode(np.column_stack([columns.numbers(n) for n in wanted[:width]]))
+        cells = read_cells(source)
+        columns, notes = Columns(cells), cells.notes
+        wanted = _input_columns(problem, columns)
+        if not cells.has_header and len(wanted) < len(cells.names):
+            notes = [
+                *notes,
+                f"The inputs are taken from columns {', '.join(str(cells.positions[n]) for n in wanted)}.",
+            ]
+        return problem.encoding.encode(np.column_stack([columns.numbers(n) for n in wanted])), notes
     except InputError as error:
-        raise InputError(error.place.replace("target", ""), error.cause, error.remedy).within(
-            source
-        ) from None
+        raise error.within(source) from None
+
+
+def _input_columns(problem: Problem, columns: Columns) -> list[int]:
+    """By name where both have names. A spare column must be plainly a label, or lie as in training."""
+    cells, names = columns.cells, problem.encoding.columns[:-1]
+    width, present = problem.encoding.measured(problem.architecture.inputs), list(range(len(cells.names)))
+    is_nameless = not names or names[0].startswith("column ")
+    if cells.has_header and not is_nameless:
+        folded = [name.casefold() for name in cells.names]
+        for name in names:
+            if folded.count(name.casefold()) != 1 and cells.names.count(name) != 1:
+                raise InputError(
+                    "", f"it needs one column called {quoted(name)}", "Name the columns as in training."
+                )
+        return [cells.find(name) for name in names]
+    if len(present) == width + 1:
+        if names and is_nameless and set(names) <= set(cells.names):
+            return [cells.find(name) for name in names]
+        present = [n for n in present if not columns.is_text(n)]
+    if len(present) != width:
+        cause = f"it has {count(len(cells.names), 'column')}, but the network takes {count(width, 'input')}"
+        raise InputError("", cause, "Give just the inputs, with points for decimals.")
+    return present

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from typing import Any
 
 import numpy as np
 
@@ -93,11 +94,15 @@ def parse_problem(text: str) -> Problem:
     )
 
 
-def _top_table(text: str) -> Table:
+def toml_values(text: str) -> dict[str, Any]:
     try:
-        values = tomllib.loads(text)
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise _syntax_error(str(error), text) from None
+
+
+def _top_table(text: str) -> Table:
+    values = toml_values(text)
     version = values.get("format")
     if isinstance(version, int) and version > FORMAT:  # before the keys, which may be new too
         raise InputError("format", "this file is from a newer mlpstep", "Upgrade mlpstep to open it.")

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mlpstep.core.errors import InputError, count, quoted, suggest
+from mlpstep.core.errors import InputError, count, printable, quoted, suggest
 from mlpstep.core.functions import Array
 
 
@@ -85,6 +85,20 @@ class Table:
             raise self.error(key, f"{quoted(value)} is not text", "Put it in quotes.")
         return value
 
+    def prose(self, key: str) -> str:
+        """Text for the screen: one paragraph, with nothing in it that a terminal would obey."""
+        return " ".join(printable(self.text(key)).split())
+
+    def shape(self, key: str, least: int = 2, most: int = 8) -> tuple[int, ...]:
+        sizes = self.numbers(key)
+        if not least <= len(sizes) <= most or not all(
+            each.is_integer() and 0 < each <= 10_000 for each in sizes
+        ):
+            raise self.error(
+                key, "this is not a list of layers' sizes", f"Give {least} to {most}, like [4, 3]."
+            )
+        return tuple(map(int, sizes))
+
     def texts(self, key: str) -> tuple[str, ...]:
         value = self._values.get(key, [])
         if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
@@ -126,7 +140,10 @@ class Table:
     def tables(self, key: str, known: Collection[str]) -> list["Table"]:
         value = self._values.get(key, [])
         if isinstance(value, dict):
-            return [Table(key, value, known, self._known)]
+            return [Table(self.place(key), value, known, self._known)]
         if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
             raise self.error(key, "this is not a table", f"Start each one with a line [[{key}]].")
-        return [Table(f"{key} {number}", item, known, self._known) for number, item in enumerate(value, 1)]
+        return [
+            Table(f"{self.place(key)} {number}", item, known, self._known)
+            for number, item in enumerate(value, 1)
+        ]

@@ -24,6 +24,12 @@ class Advice(NamedTuple):
     sees: str
     remedy: str
 
+    @property
+    def term(self) -> str:
+        """In the glossary."""
+        terms = {"Symmetric units": "symmetry", "Dead ReLUs": "dead unit", "Stuck": "local minimum"}
+        return "divergence" if self.name.startswith("Diverg") else terms.get(self.name, self.name.lower())
+
 
 def advise(look: Look, points: Sequence[Point], *, diverged: bool = False) -> Advice | None:
     """`points` end at the epoch that is looked at. A cause comes before the symptoms that it has."""
@@ -42,8 +48,9 @@ def _is_poor(look: Look) -> bool:
     if train.accuracy is not None:
         return train.accuracy < _GOOD_ACCURACY
     y, answers = look.problem.y[: look.checked], look.layers[-1].a
+    noise = look.problem.recipe.noise if look.problem.recipe else 0  # no network can fit that away
     with np.errstate(all="ignore"):
-        return not np.square(answers - y).mean() <= 0.1 * y.var(axis=0).mean() + 1e-3
+        return not np.square(answers - y).mean() <= 0.1 * y.var(axis=0).mean() + 1.2 * noise**2 + 1e-3
 
 
 def _exploding(look: Look, points: Sequence[Point]) -> Advice | None:
@@ -127,7 +134,7 @@ def _overfitting(look: Look, points: Sequence[Point]) -> Advice | None:
 
 def _stuck(look: Look, points: Sequence[Point]) -> Advice | None:
     problem, network, now = look.problem, look.network, points[-1]
-    updates = now.epoch * -(-problem.sample_count // problem.batch_size)
+    updates = now.epoch * problem.updates_an_epoch
     if now.epoch < _PATIENCE or updates < _FEWEST_UPDATES or not _is_poor(look):
         return None
     earlier = min(each.train_loss for each in points if 0 < each.epoch <= now.epoch // 2)
@@ -135,22 +142,33 @@ def _stuck(look: Look, points: Sequence[Point]) -> Advice | None:
         return None
     sees = f"The loss has hardly fallen since epoch {now.epoch // 2:,}."
     sizes, recent = look.gradient_sizes, [each.train_loss for each in points[-8:]]
-    if all(layer.activation == "linear" for layer in network.layers[:-1]):
-        remedy = "a hidden layer" if network.depth == 1 else "a hidden activation that bends"
-        return Advice("Stuck", f"{sees} This network can only draw straight lines.", remedy)
-    if _hidden(look, "step"):
-        return Advice("Stuck", f"{sees} A step has no slope, so the hidden units never learn.", "tanh")
-    if sizes[0] < sizes[-1] / 100:
-        return Advice(
-            "Stuck", f"{sees} The gradient all but vanishes before the first layer.", "relu, or fewer layers"
-        )
-    if max(recent) > 1.05 * min(recent) or now.train_loss > points[0].train_loss:
-        return Advice("Stuck", f"{sees} The steps are too large for it to settle.", f"a smaller {g.ETA}")
-    moved = np.abs(look.snapshot.parameters - problem.parameters).max()
-    if moved < 0.1:
-        return Advice("Stuck", f"{sees} The weights have barely moved.", f"a larger {g.ETA}")
-    return Advice(
-        "Stuck",
-        sees,
-        "a smaller penalty" if problem.method.l1 + problem.method.l2 > 0.005 else "more hidden units",
+    has_barely_moved = np.abs(look.snapshot.parameters - problem.parameters).max() < 0.1
+    is_straight = not problem.encoding.features and len(_hidden(look, "linear")) == network.depth - 1
+    is_restless = max(recent) > 1.05 * min(recent) or now.train_loss > points[0].train_loss
+    # Each with what is seen and what to try; the first that holds is named.
+    causes = (
+        (
+            problem.method.l1 + problem.method.l2 > 0.02,
+            "The penalty holds the weights down.",
+            "a smaller one",
+        ),
+        (_hidden(look, "step"), "A step has no slope, so the hidden units never learn.", "tanh"),
+        (
+            network.depth > 3 and sizes[0] < sizes[-1] / 100,
+            "The gradient vanishes before the first layer.",
+            "relu",
+        ),
+        (
+            has_barely_moved and problem.learning_rate < 0.01,
+            "The weights have barely moved.",
+            f"a larger {g.ETA}",
+        ),
+        (
+            is_straight,
+            "It draws only straight lines, or the data is just noisy.",
+            "a hidden layer that bends",
+        ),
+        (is_restless, "The steps are too large for it to settle.", f"a smaller {g.ETA}"),
+        (True, "It may be too small, or the data just noisy.", "more hidden units"),
     )
+    return next(Advice("Stuck", f"{sees} {why}", remedy) for holds, why, remedy in causes if holds)

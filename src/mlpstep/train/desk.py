@@ -13,6 +13,7 @@ from mlpstep.train.look import Look, Sample
 from mlpstep.train.run import Point, Run
 from mlpstep.train.settings import AS_OPENED, Settings, applied, differences, settings_of
 from mlpstep.walk.cursor import Walk
+from mlpstep.walk.state import State
 
 
 class Desk:
@@ -85,6 +86,14 @@ class Desk:
         self.earlier = tuple(Earlier(differences(old, self.settings), points) for old, points in self._kept)
         self._start(problem)
 
+    def follow_with(self, problem: Problem, label: str, next_label: str) -> None:
+        """Start another run, and keep this one's curve under a name."""
+        kept = [each for each in self.earlier if each.label != next_label]
+        if label != next_label and problem.architecture.loss == self.problem.architecture.loss:
+            kept.insert(0, Earlier(label, np.array(self.points, float)))
+        self.settings, self.earlier = settings_of(problem), tuple(kept[: len(EARLIER_ROLES) - 1])
+        self._start(problem)
+
     def forget_earlier(self) -> None:
         self._kept, self.earlier = [], ()
 
@@ -103,10 +112,19 @@ class Desk:
         """For Step: this epoch, on the sample in hand. Test samples take the training samples' place."""
         problem, snapshot = self.trained, self.look.snapshot
         if self.sample.is_test and problem.test:
-            title = f"{problem.title or self.source} (test samples)"
+            title = f"Test samples: {problem.title or self.source}"
             problem = replace(
                 problem, x=problem.test[0], y=problem.test[1], test=None, recipe=None, title=title
             )
-        walk = Walk(problem, epoch=snapshot.epoch, memory=snapshot.memory)
+        before = snapshot.epoch * self.problem.updates_an_epoch
+        walk = Walk(
+            State(
+                problem,
+                problem.parameters,
+                epoch=snapshot.epoch,
+                memory=snapshot.memory,
+                updates_before=before,
+            )
+        )
         walk.pick(self.sample.number)
         return walk

@@ -170,7 +170,7 @@ def _depth(trials: Trials) -> Work[Result]:
     spiral = Recipe("spiral", 200, 0.05, 0, 200, 5000)
     outcomes = yield from trials.run(
         [Setting(each, spiral._replace(size=40, test=0), 0, 0) for each in tall.values()]
-        + [Setting(each, spiral, 0.01, 60, 20, ADAM) for each in alike]
+        + [Setting(each, spiral, 0.01, 25, 20, ADAM) for each in alike]
     )
     ratios = {
         name: _first_to_last(network, each)
@@ -181,7 +181,7 @@ def _depth(trials: Trials) -> Work[Result]:
         for each, outcome in zip(alike, outcomes[len(tall) :], strict=True)
     }
     reach = Spread("First layer's gradient over the last's, at the start", ratios, Scale.LOG)
-    shapes = Spread("Test accuracy on spirals after 60 epochs (parameters in brackets)", scores, Scale.SHARE)
+    shapes = Spread("Test accuracy on spirals after 25 epochs (parameters in brackets)", scores, Scale.SHARE)
     sigmoid, relu, best = reach.medians[2], reach.medians[5], int(np.argmax(shapes.medians))
     fades = "vanishes" if sigmoid < relu / 10 else "holds up"
     wide, gain = shapes.medians[0], shapes.medians[best] - shapes.medians[0]

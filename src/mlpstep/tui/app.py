@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from mlpstep.challenge.ladder import Challenge
     from mlpstep.course.progress import Progress
     from mlpstep.course.sheets import Sheet
+    from mlpstep.learn.lessons import Lesson
     from mlpstep.tui.screens.build import BuildScreen
+    from mlpstep.tui.screens.learn import LearnScreen
     from mlpstep.tui.screens.practice import PracticeScreen
     from mlpstep.tui.screens.train import TrainScreen
 
@@ -54,6 +56,7 @@ class MlpstepApp(App[None], inherit_bindings=False):
         self.add_mode("step", lambda: self.step)
         self.add_mode("train", self._first_train)
         self.add_mode("build", lambda: self.build)
+        self.add_mode("learn", lambda: self.learn)
         self.add_mode("practice", lambda: self.practice)
 
     # What follows is imported when it is first wanted, to keep it out of start-up.
@@ -82,6 +85,18 @@ class MlpstepApp(App[None], inherit_bindings=False):
         from mlpstep.tui.screens.practice import PracticeScreen
 
         return PracticeScreen(self.progress, self._sheet)
+
+    @cached_property
+    def learn(self) -> "LearnScreen":
+        from mlpstep.tui.screens.learn import LearnScreen
+
+        return LearnScreen(self.progress)
+
+    def open_lesson(self, lesson: "Lesson | None") -> None:
+        if lesson:
+            self.learn.open_lesson(lesson)
+            self.learn.redraw()
+            self.go_to("learn")
 
     @cached_property
     def progress(self) -> "Progress":

@@ -1,4 +1,4 @@
-"""Training on the Train screen: running, pausing, and how fast."""
+"""Training on screen: running, pausing, and how fast."""
 
 import asyncio
 import math
@@ -10,6 +10,7 @@ from textual.worker import Worker
 from mlpstep.tui.pacer import Pacer
 
 if TYPE_CHECKING:
+    from mlpstep.tui.screens.learn import LearnScreen
     from mlpstep.tui.screens.train import TrainScreen
 
 _SPEEDS = (1, 3, 10, 30, 100, 300, math.inf)  # epochs a second
@@ -17,12 +18,23 @@ _CATCH_UP = 0.2  # seconds; time lost beyond this is not made up for
 
 
 class Runner:
-    def __init__(self, screen: "TrainScreen") -> None:
-        self._screen, self.pacer = screen, Pacer(screen.show_progress)
+    def __init__(self, screen: "TrainScreen | LearnScreen") -> None:
+        self._screen, self.pacer = screen, Pacer(self._show)
         self._speed = _SPEEDS.index(30)
         self._worker: Worker[None] | None = None
         self._until = 0.0
         """The epoch to stop at."""
+        self._own_speed: float | None = None
+
+    async def _show(self) -> int:
+        """One panel at a time, with room for a key in between."""
+        if self.is_running:
+            self._screen.desk.catch_up()
+        size = 0
+        for panel in self._screen.shown_panels:
+            size += panel.repaint()
+            await self.pacer.breathe()
+        return size
 
     @property
     def is_running(self) -> bool:
@@ -40,21 +52,21 @@ class Runner:
         if self.is_running:
             self.pause()
         else:
-            self._start(math.inf)
+            self.run_to(math.inf)
 
     def one_epoch(self) -> None:
         """Pressed again before it is done, it adds one more."""
         if math.isinf(self._until):
             self.pause()
-        self._start(max(self._until, self._screen.desk.run.epoch) + 1)
+        self.run_to(max(self._until, self._screen.desk.run.epoch) + 1, math.inf)
 
-    def _start(self, until: float) -> None:
+    def run_to(self, until: float, speed: float | None = None) -> None:
         desk = self._screen.desk
         desk.catch_up()
         if desk.run.diverged:
             self._screen.tell("This run has diverged. Press e to change its settings.")
             return
-        self._until = until
+        self._until, self._own_speed = until, speed
         self._worker = self._worker or self._screen.run_worker(self._train())
 
     def pause(self) -> None:
@@ -71,7 +83,7 @@ class Runner:
         run, pacer, due = self._screen.desk.run, self.pacer, time.monotonic()
         await pacer.breathe()
         while run.epoch < self._until and not run.diverged:
-            speed = _SPEEDS[self._speed] if math.isinf(self._until) else math.inf
+            speed = self._own_speed or _SPEEDS[self._speed]
             run.wants_a_look = (
                 run.wants_a_look or speed <= 30 or pacer.frame_is_near or run.epoch + 1 == self._until
             )

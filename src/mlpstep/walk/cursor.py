@@ -4,12 +4,13 @@ import time
 from collections import deque
 from typing import NamedTuple
 
-from mlpstep.core.descent import Memory
 from mlpstep.core.network import Problem
 from mlpstep.walk import edits
 from mlpstep.walk.history import Change, History
 from mlpstep.walk.numbers import DEFAULT_DIGITS
 from mlpstep.walk.order import Phase, Zoom
+from mlpstep.walk.quantities import Quantity
+from mlpstep.walk.state import State
 from mlpstep.walk.view import View, order_of
 
 _MAX_UNDO = 1000
@@ -24,10 +25,9 @@ class _Snapshot(NamedTuple):
 class Walk:
     """Each move returns whether there was anywhere to go."""
 
-    def __init__(
-        self, problem: Problem, *, is_saved: bool = True, epoch: int = 0, memory: Memory | None = None
-    ) -> None:
-        self.history = History(problem, epoch, memory)
+    def __init__(self, start: Problem | State, *, is_saved: bool = True) -> None:
+        """A state takes up where training elsewhere has left off."""
+        self.history = History(start if isinstance(start, State) else State(start, start.parameters))
         self.zoom = Zoom.UNIT
         self.digits = DEFAULT_DIGITS
         self.state = self.history.state(0)
@@ -76,6 +76,10 @@ class Walk:
         return phase in view.order.phases and self._go(
             self.state.updates, view.order.start(phase, view.step.sample)
         )
+
+    def to_quantity(self, quantity: Quantity) -> bool:
+        index = self.view.order.index(quantity)
+        return index is not None and self._go(self.state.updates, index)
 
     def next_sample(self) -> bool:
         view = self.view

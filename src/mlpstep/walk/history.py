@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from mlpstep.core.descent import Memory
-from mlpstep.core.network import PLAIN, Problem
+from mlpstep.core.network import PLAIN
 from mlpstep.core.update import Update
 from mlpstep.walk.edits import Edit
 from mlpstep.walk.state import State
@@ -28,9 +27,8 @@ class Change:
 
 
 class History:
-    def __init__(self, problem: Problem, epoch: int = 0, memory: Memory | None = None) -> None:
-        """It may take up where training elsewhere has left off."""
-        self._origin = State(problem, problem.parameters, epoch=epoch, memory=memory)
+    def __init__(self, origin: State) -> None:
+        self._origin, problem = origin, origin.problem
         arrays = 1 if problem.method.optimizer == PLAIN.optimizer else 3
         self._capacity = max(4, min(_MAX_KEPT, _MEMORY // (arrays * problem.parameters.nbytes)))
         self._stride = 1

@@ -10,10 +10,11 @@ from mlpstep.core.errors import InputError, count, quoted
 from mlpstep.core.network import Problem, Rule
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.notation import Notation
+from mlpstep.walk.order import order_for
 from mlpstep.walk.quantities import Kind, Quantity
 
 _ALL_UNITS = 12  # of a wider layer, only the units that a name could mean are spelled out
-_PREFIXES = {Kind.Z: "z_", Kind.VALUE: "", Kind.DELTA: "delta_"}
+_PREFIXES = {Kind.Z: "z_", Kind.VALUE: "", Kind.BLAME: "blame_", Kind.SLOPE: "slope_", Kind.DELTA: "delta_"}
 
 
 def _plain(name: str) -> str:
@@ -28,6 +29,7 @@ class Names:
     def __init__(self, problem: Problem) -> None:
         self._network, self._notation = problem.architecture, Notation(problem)
         self._batch = min(problem.batch_size, problem.sample_count)
+        self._order = order_for(self._network, self._batch, False)
 
     def find(self, name: str) -> Quantity:
         base, at, sample = name[:80].partition("@")
@@ -75,6 +77,9 @@ class Names:
         for layer in range(1, network.depth + 1):
             for unit, after, kind in product(units[layer], passes, (Kind.Z, Kind.VALUE)):
                 yield Quantity(kind, layer, unit, after=after)
+            for unit, kind in product(units[layer], (Kind.BLAME, Kind.SLOPE)):
+                if self._order.index(quantity := Quantity(kind, layer, unit)) is not None:
+                    yield quantity
             for unit in units[layer] if rule is not Rule.NONE else ():
                 yield Quantity(Kind.DELTA, layer, unit)
                 for source in [*units[layer - 1], *[None] * network.layer(layer).has_bias]:
@@ -101,7 +106,9 @@ class Names:
             return [f"{'new' if after else 'grad'}_{each.replace(',', '_')}" for each in (name, symbol)]
         if kind in _PREFIXES:
             symbol = _plain(self._notation.symbol(quantity)).replace("out", "_out")
-            names = [_PREFIXES[kind] + self._unit(layer, unit), symbol]
+            names = [_PREFIXES[kind] + self._unit(layer, unit), symbol][
+                : 1 if kind in (Kind.BLAME, Kind.SLOPE) else 2
+            ]
         else:
             names = ["loss", "L"]
         return [form.format(each) for form in ("{}_after", "new_{}") for each in names] if after else names

@@ -54,6 +54,13 @@ class State(NamedTuple):
     by_update: Series = Series()
     by_epoch: Series = Series()
     memory: Memory | None = None
+    updates_before: int = 0
+    """Made elsewhere, before this walk began."""
+
+    @property
+    def number(self) -> int:
+        """Of the update that comes next, as it is shown."""
+        return self.updates_before + self.updates + 1
 
     def compute(self) -> Update:
         return compute_update(self.problem, self.parameters, self.sample, self.memory)

@@ -28,6 +28,8 @@ def phase_name(view: View, phase: Phase) -> str:
 
 def working(view: View, width: int, height: int | None = None) -> Working:
     """Fitted to `height` lines where that can be done by leaving terms out; the caller scrolls the rest."""
+    if view.withheld:
+        return Working(step_title(view), equations(view, [view.withheld], width, height), [])
     sentence = textwrap.wrap(meaning(view), width)
     return Working(step_title(view), _lines(view, width, height and max(1, height - len(sentence))), sentence)
 

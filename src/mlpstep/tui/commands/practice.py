@@ -41,6 +41,7 @@ COMMANDS: dict[str, tuple[Command["PracticeScreen"], ...]] = {
         Command("h", "Hint", lambda s: s.hint(), _BOTH, "hint", while_typing=True),
         Command("H", "Worked solution", lambda s: s.show_solution(), _BOTH, "solution", 4, while_typing=True),
         Command("v", "View it in Step", lambda s: s.open_step(), _BOTH, "step", 6, when=_has_network),
+        Command("L", "Go to its lesson", lambda s: s.app.open_lesson(s.lesson), _BOTH, "lesson", 5, when=lambda s: s.lesson is not None),
         Command("p", "Network or hidden plane", lambda s: s.swap_picture(), _BOTH, when=lambda s: s.plane is not None),
     ),
     "Problems": (

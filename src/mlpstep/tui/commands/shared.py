@@ -34,6 +34,8 @@ APP: tuple[Command["Board"], ...] = (
     Command("2", "Go to Train", lambda s: s.app.go_to("train"), when=lambda s: s.NAME != "train"),
     Command("3", "Go to Build", lambda s: s.app.go_to("build"), when=lambda s: s.NAME != "build"),
     Command("4", "Go to Practice", lambda s: s.app.go_to("practice"), when=lambda s: s.NAME != "practice"),
+    Command("5", "Go to Learn", lambda s: s.app.go_to("learn"), when=lambda s: s.NAME != "learn"),
+    Command("G f1", "Glossary", lambda s: s.show_glossary(), ANY, "glossary", 10, while_typing=True),
     Command(": ctrl+p", "Find a command by name", lambda s: s.show_palette(), ANY),
     Command("?", "Help", lambda s: s.show_help(), ANY, "help"),
     Command("q ctrl+c ctrl+q", "Quit", lambda s: s.quit(), ANY, "quit", 1, while_typing=True),

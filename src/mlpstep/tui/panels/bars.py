@@ -19,6 +19,7 @@ from mlpstep.walk.text import Line, Role, dim, plain, width_of
 from mlpstep.walk.view import View
 from mlpstep.walk.working import phase_name
 
+_ROOMY = 100
 _APART = f" {g.DOT} "
 
 
@@ -27,23 +28,33 @@ class Tab(NamedTuple):
     screen: str
 
 
-TABS = (Tab("1", "step"), Tab("2", "train"), Tab("3", "build"), Tab("4", "practice"))
+TABS = (Tab("1", "step"), Tab("2", "train"), Tab("3", "build"), Tab("4", "practice"), Tab("5", "learn"))
 
 
-def title_line(screen: str, titles: list[str], mark: str, facts: list[str], width: int) -> Picture:
-    """Short of room, each title gives way to the next; then the first of several facts does."""
+def _tabs(screen: str, gap: int) -> Picture:
+    """With no gap, the other screens show only their keys."""
     line: Line = []
     spots = []
     for tab in TABS:
-        label = f"{tab.key} {tab.screen.title()}"
-        spots.append(Spot(Region(width_of(line), 0, len(label) + 2, 1), tab))
-        line.append((f"[{label}]", Role.KEY) if tab.screen == screen else dim(f" {label} "))
-    for shown, title in product((facts, facts[len(facts) > 1 :]), titles):
+        start, name = width_of(line), tab.screen.title()
+        if tab.screen == screen:
+            line.append((f"[{tab.key} {name}]", Role.KEY))
+        else:
+            apart = " " * (gap > 1 or not line or line[-1][1] is Role.KEY)
+            line += [plain(apart + tab.key), dim(f" {name} " if gap else " ")]
+        spots.append(Spot(Region(start, 0, width_of(line) - start, 1), tab))
+    return Picture([line], tuple(spots))
+
+
+def title_line(screen: str, titles: list[str], mark: str, facts: list[str], width: int) -> Picture:
+    """Short of room, each title gives way to the next; then the first of three facts; then the tabs."""
+    for gap, shown, title in product((1 + (width >= _ROOMY), 0), (facts, facts[len(facts) > 2 :]), titles):
+        (tabs,), spots = _tabs(screen, gap)
         right = [dim(_APART.join(shown) + " ")]
-        if cell_len(title) <= (room := width - width_of(line + right) - len(mark) - 2):
+        if cell_len(title) <= (room := width - width_of(tabs + right) - len(mark) - 2):
             break
-    left = [*line, (f" {shortened(printable(title), room)}", Role.STRONG), dim(mark)]
-    return Picture([spread(left, right, width)], tuple(spots))
+    left = [*tabs, (f" {shortened(printable(title), room)}", Role.STRONG), dim(mark)]
+    return Picture([spread(left, right, width)], spots)
 
 
 def problem_line(
@@ -72,7 +83,7 @@ def header(view: View, name: str, *, unsaved: bool, width: int) -> Picture:
         else:
             crumbs.append(dim(label))
         spots.append(Spot(Region(start, 1, width_of(crumbs) - start, 1), phase))
-    epoch, update = f"epoch {view.state.epoch + 1:,}", f"update {view.state.updates + 1:,}"
+    epoch, update = f"epoch {view.state.epoch + 1:,}", f"update {view.state.number:,}"
     places = (f"{epoch}{_APART}{update} ", f"{epoch} ", "")[network.rule is Rule.NONE :]
     place = next((text for text in places if width_of(crumbs) + len(text) + 1 < width), "")
     return Picture([*top.lines, spread(crumbs, [dim(place)], width)], tuple(spots))

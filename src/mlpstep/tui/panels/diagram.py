@@ -44,7 +44,12 @@ def diagram_panel(view: View, focus: Focus, width: int, height: int, margin: int
     before, beyond = placed.columns[0].layer, view.network.depth - placed.columns[-1].layer
     if before or beyond:
         note = f"{g.LEFT * bool(before)} layers {g.RIGHT * bool(beyond)}".strip()
-    return titled("Network", Picture([[dim(" " * margin), *line] for line in canvas.lines()]), width, note)
+    return titled(
+        f"Network {view.network.shape}" if view.network.depth < 5 else "Network",
+        Picture([[dim(" " * margin), *line] for line in canvas.lines()]),
+        width,
+        note,
+    )
 
 
 def _layout(view: View, focus: Focus, canvas: Canvas) -> Layout:

@@ -12,18 +12,19 @@ from mlpstep.walk.text import Role, elide
 _MOST_UNITS = 9
 _WIDEST_GAP = 24
 _MARGIN = 4
+_TALLEST = 19
 
 
 @lru_cache(maxsize=8)
 def outline_panel(shape: tuple[int, ...], width: int, height: int) -> Picture:
     canvas = Canvas(width - 1, height - 1)
-    rows = canvas.height - 1
+    rows = min(canvas.height - 1, _TALLEST)
     gap = min(_WIDEST_GAP, (canvas.width - 2 * _MARGIN) // (len(shape) - 1))
     left = (canvas.width - gap * (len(shape) - 1)) // 2
     columns = []
     for layer, size in enumerate(shape):
         units = elide(range(size), size if size <= min(rows, _MOST_UNITS) else min(rows, 4))
-        pitch, x = min(4, (rows - 1) // max(1, len(units) - 1)), left + gap * layer
+        pitch, x = min(max(4, rows // 3), (rows - 1) // max(1, len(units) - 1)), left + gap * layer
         top = (rows - 1 - pitch * (len(units) - 1)) // 2
         cells = {(x, top + pitch * n): unit is not None for n, unit in enumerate(units)}
         for cell, is_unit in cells.items():

@@ -60,6 +60,21 @@ def pictures_panel(
     return Picture(lines)
 
 
+def plane_panel(
+    behaviour: Behaviour, row: int, selected: Quantity, which: str, width: int, height: int
+) -> Picture:
+    """Of two inputs: the `inputs` plane, the `hidden` plane, or both `planes`."""
+    drawer = _Drawer(behaviour, row, selected)
+    pictures: dict[str, tuple[str, Callable[[int, int], list[Line]]]] = {
+        "inputs": ("Input plane", drawer.inputs),
+        "hidden": ("Hidden plane", drawer.hidden),
+    }
+    title, draw = pictures.get(which, ("Planes", drawer.planes))
+    margin = which != "planes"
+    lines = draw(width - 1 - 2 * margin, height - 1)
+    return titled(title, Picture(indented(lines) if margin else lines), width, _KEY)
+
+
 def hidden_plane_panel(behaviour: Behaviour, width: int, height: int, note: str) -> Picture:
     """With the output's line in focus, and no row."""
     drawer = _Drawer(behaviour, -1, Quantity(Kind.PARAMETER, behaviour.network.depth))
@@ -89,7 +104,7 @@ class _Drawer:
         text = g.POINTS[2 if len(wanted) > 1 else wanted.pop()] + g.WRONG_ANSWER * wrong
         return text, Role.FOCUS if self.row in rows else Role.BAD if wrong else Role.STRONG
 
-    def _inputs(self, width: int, height: int, x3: int | None) -> list[Line]:
+    def inputs(self, width: int, height: int, x3: int | None = None) -> list[Line]:
         """x₁ across and x₂ up; of three inputs, the face where x₃ is fixed."""
         plane, first, fixed = Plane(width, height - 1), self.behaviour.layers[0], [] if x3 is None else [x3]
 
@@ -119,12 +134,12 @@ class _Drawer:
 
     def faces(self, width: int, height: int) -> list[Line]:
         return self._pair(
-            lambda half: self._inputs(half, height, 0), lambda half: self._inputs(half, height, 1), width
+            lambda half: self.inputs(half, height, 0), lambda half: self.inputs(half, height, 1), width
         )
 
     def planes(self, width: int, height: int) -> list[Line]:
         return self._pair(
-            lambda half: self._inputs(half, height, None), lambda half: self.hidden(half, height), width
+            lambda half: self.inputs(half, height, None), lambda half: self.hidden(half, height), width
         )
 
     def hidden(self, width: int, height: int) -> list[Line]:

@@ -46,7 +46,7 @@ def sheet_panel(view: View, sheet: Sheet, error: str, width: int, height: int) -
             Spot(Region(_NAME + 2 + _CELL * n, y, _CELL, 1), cell) for n, cell in enumerate(cells) if row >= 0
         ]
     lines += [[]] * (room - len(lines)) + foot
-    note = f"before update {view.state.updates + 1:,}"
+    note = f"before update {view.state.number:,}"
     if visible.stop < starts[-1]:
         note = f"{g.DOWN} more, down to {g.ETA} {g.DOT} {note}"
     return titled("Edit the numbers", Picture(indented(lines), tuple(spots)), width, note, Role.KEY)

@@ -160,6 +160,15 @@ class Board(Screen[None], inherit_bindings=False):
 
         self.app.push_screen(HelpScreen(self.groups(), self.LEGEND))
 
+    def term(self) -> str:
+        """The glossary's entry for what is in focus."""
+        return ""
+
+    def show_glossary(self) -> None:
+        from mlpstep.tui.screens.glossary import GlossaryDialog
+
+        self.app.push_screen(GlossaryDialog(self.term()), self.app.open_lesson)
+
     def show_palette(self) -> None:
         from mlpstep.tui.screens.palette import Palette
 

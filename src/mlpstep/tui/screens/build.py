@@ -20,6 +20,7 @@ from mlpstep.tui.panels.samples import SampleRow
 from mlpstep.tui.panels.truth_table import table_panel, table_width
 from mlpstep.tui.panels.units import units_panel, units_width
 from mlpstep.tui.screens.workspace import Workspace
+from mlpstep.tui.terms import term_of
 from mlpstep.tui.widgets.panel import Picture
 from mlpstep.walk import edits
 from mlpstep.walk.cursor import Walk
@@ -216,6 +217,14 @@ class BuildScreen(Workspace):
         self.app.exchange.to_train(for_training(self.behaviour.problem), "")
         self.app.train.tell("The steps are sigmoids now. Press space to train, or 3 for your design.")
         self.app.go_to("train")
+
+    def term(self) -> str:
+        return term_of(self.view, self.selected)
+
+    def offer(self, challenge: Challenge) -> None:
+        """Open one that is not on the ladder, and list it from now on."""
+        self._opened = [each for each in self._opened if each.key != challenge.key] + [challenge]
+        self.open(challenge)
 
     def save(self) -> None:
         self.ask_to_save(f"{self.challenge.key}.toml")

@@ -68,8 +68,12 @@ class Picker(Dialog[Result], Generic[Item, Result]):
         self.show_error()
         self._list.repaint()
 
+    @property
+    def selected(self) -> Item | None:
+        return self._entries[self.cursor].item if self._entries else None
+
     def on_input_submitted(self) -> None:
-        self.choose(self._entries[self.cursor].item if self._entries else None)
+        self.choose(self.selected)
 
     def on_panel_clicked(self, event: Panel.Clicked) -> None:
         assert isinstance(event.target, int)

@@ -4,10 +4,12 @@ from textual.geometry import Region
 
 from mlpstep.challenge.designs import Behaviour
 from mlpstep.core.errors import InputError
+from mlpstep.course.kinds import kinds
 from mlpstep.course.parts import Field
 from mlpstep.course.progress import Progress
 from mlpstep.course.session import Session
 from mlpstep.course.sheets import Sheet
+from mlpstep.learn.lessons import Lesson, lessons
 from mlpstep.tui.answering import Answering
 from mlpstep.tui.commands import Mode
 from mlpstep.tui.commands.practice import COMMANDS
@@ -17,6 +19,7 @@ from mlpstep.tui.panels.feedback import feedback_lines
 from mlpstep.tui.panels.frame import indented, titled
 from mlpstep.tui.panels.pictures import hidden_plane_panel
 from mlpstep.tui.screens.board import Board
+from mlpstep.tui.terms import term_of
 from mlpstep.tui.widgets.panel import Picture, Spot
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.cursor import Walk
@@ -229,6 +232,21 @@ class PracticeScreen(Board):
         self.session.open(place)
         self._begin()
 
+    def open_kind(self, key: str) -> None:
+        self.set_mode(Mode.MAIN)
+        self.session.open_course()
+        self.open(list(kinds()).index(key))
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return next((lesson for lesson in lessons() if self.session.slot.key in lesson.practice), None)
+
+    def term(self) -> str:
+        view, field = self.session.attempt.exercise.view, self.field
+        if view and field and field.quantity:
+            return term_of(view, field.quantity)
+        return self.session.kind.term
+
     def next_problem(self) -> None:
         if self.session.open_unsolved():
             self._begin()
@@ -289,5 +307,5 @@ class PracticeScreen(Board):
                     self.tell(f"Not reset: {error.cause}.")
                 self.redraw()
 
-        text = "Clear all your answers, marks and mistakes in Practice? Designs and wins in Build stay."
+        text = "Clear all your answers and marks in Practice and Learn? Designs and wins in Build stay."
         self.app.push_screen(Question("Reset progress", text, {"y": "reset", "n": "keep it"}), answered)

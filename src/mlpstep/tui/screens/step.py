@@ -22,6 +22,7 @@ from mlpstep.tui.panels.working import working_panel
 from mlpstep.tui.player import Player
 from mlpstep.tui.screens.step_layout import arrange
 from mlpstep.tui.screens.workspace import Workspace
+from mlpstep.tui.terms import term_of
 from mlpstep.tui.widgets.panel import Painter, Picture
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.cursor import Walk
@@ -119,7 +120,7 @@ class StepScreen(Workspace):
         elif step.last == 0 and any(0 < each.update == view.state.updates for each in self.walk.content):
             return [("An edit of yours takes effect here, before this update.", Role.KEY)]
         elif step.last == 0 and view.state.updates == 0:
-            key, text = g.RIGHT, "to work out the first unit, or ? for all the keys."
+            key, text = g.RIGHT, "to work out the first unit, 5 for the course, or ? for all the keys."
         else:
             return []
         return [dim("Press "), (key, Role.KEY), dim(f" {text}")]
@@ -165,7 +166,13 @@ class StepScreen(Workspace):
     def set_number(self, given: Quantity, value: float) -> None:
         super().set_number(given, value)
         if later := [each.update for each in self.walk.content if each.update > self.walk.state.updates]:
-            self.tell(f"Your edit before update {min(later) + 1:,} still applies there. r drops it.")
+            number = self.walk.state.updates_before + min(later) + 1
+            self.tell(f"Your edit before update {number:,} still applies there. r drops it.")
+
+    def term(self) -> str:
+        return term_of(
+            self.view, self.editor.sheet.selected if self.mode is Mode.EDIT else self.view.quantity
+        )
 
     def save(self) -> None:
         self.documents.save()

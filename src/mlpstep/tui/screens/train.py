@@ -46,6 +46,7 @@ class TrainScreen(Board):
         self.runner: Runner = Runner(self)
         self.dialogs: TrainDialogs = TrainDialogs(self)
         self._notes, self._page, self._turns = notes, 0, 0
+        self._kind = pages.GRADIENTS
         self._log = self._about_the_sample = self._is_roomy = False
 
     def regions(self, width: int, height: int) -> dict[str, Region]:
@@ -81,7 +82,7 @@ class TrainScreen(Board):
         fixed = fixed[1:] if desk.look.network.output.units > 4 else fixed
         kinds = [kind for kind in pages.kinds_for(desk.look) if kind not in fixed]
         place = self._page % len(kinds)
-        scene = Scene(desk.look, desk.sample, self._turns)
+        scene, self._kind = Scene(desk.look, desk.sample, self._turns), kinds[place]
         return pages.page_panel(
             kinds[place], scene, f" {place + 1}/{len(kinds)}" * (len(kinds) > 1), width, height
         )
@@ -100,14 +101,9 @@ class TrainScreen(Board):
             )
         )
 
-    async def show_progress(self) -> int:
-        """One panel at a time, with room for a key in between."""
-        self.desk.catch_up()
-        size = 0
-        for panel in self.shown_panels:
-            size += panel.repaint()
-            await self.runner.pacer.breathe()
-        return size
+    def term(self) -> str:
+        advice = self.desk.advice
+        return advice.term if advice else self._kind.term
 
     def press(self, event: events.Key) -> None:
         self.runner.pacer.make_way()

@@ -6,7 +6,7 @@ from functools import lru_cache
 from mlpstep.train import curves
 from mlpstep.train.curves import Earlier, percent
 from mlpstep.train.desk import Desk
-from mlpstep.train.run import Point
+from mlpstep.train.run import Point, Snapshot
 from mlpstep.tui.panels.bars import problem_line
 from mlpstep.tui.panels.frame import shortened, spread, titled
 from mlpstep.tui.panels.samples import mark_of
@@ -39,21 +39,30 @@ def header(desk: Desk, pace: str, width: int, *, running: bool) -> Picture:
     epoch = f" epoch {snapshot.epoch:,}"
     if desk.is_looking_back:
         epoch += f" of {desk.points[-1].epoch:,}"
-    elif running and problem.sample_count > _LONG_EPOCH * problem.batch_size:
+    elif running and problem.updates_an_epoch > _LONG_EPOCH:
         epoch += f" +{desk.run.trainer.sample / problem.sample_count:.0%}"
     state = (f" {g.PLAYING} {pace}", Role.KEY) if running else dim(f" paused, {pace}")
-    right: Line = []
+    right = scores(snapshot, losses=True)
+    return Picture(
+        [*top.lines, spread([(epoch, Role.STRONG), plain(" "), state], [*right, plain(" ")], width)],
+        top.spots,
+    )
+
+
+def scores(snapshot: Snapshot, *, losses: bool) -> Line:
+    """Without `losses`, a loss is shown only where there is no accuracy."""
+    line: Line = []
     for name, marks, role in (
         ("train", snapshot.train, Role.POSITIVE),
         ("test", snapshot.test, Role.NEGATIVE),
     ):
         if marks:
-            share = "" if marks.accuracy is None else f" {percent(marks.accuracy):>4}"
-            right += [(f"  {name} ", role), plain(f"{compact_number(marks.loss, 6):>6}{share}")]
-    return Picture(
-        [*top.lines, spread([(epoch, Role.STRONG), plain(" "), state], [*right, plain(" ")], width)],
-        top.spots,
-    )
+            loss = f" {compact_number(marks.loss, 6):>6}" * (losses or marks.accuracy is None)
+            line += [
+                (f"  {name}", role),
+                plain(loss + ("" if marks.accuracy is None else f" {percent(marks.accuracy):>4}")),
+            ]
+    return line
 
 
 @lru_cache(maxsize=2)
@@ -100,6 +109,8 @@ def message(desk: Desk, notes: list[str], width: int, *, about_the_sample: bool,
         return []
     if look.snapshot.epoch == 0 and not desk.is_looking_back:
         return [_press("space", "to train, e to change the network, or o for other data.")]
+    if all(each.accuracy == 1 for each in (look.snapshot.train, look.snapshot.test) if each):
+        return [_press(g.LEFT, "for an earlier epoch, or enter to step through this one.")]
     miss = "a sample that it gets wrong" if look.has_classes else "its worst miss"
     return [_press("m", f"for {miss}, or {g.LEFT} for an earlier epoch.")]
 

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mlpstep.core.datasets import classes_of
+from mlpstep.core.errors import printable
 from mlpstep.core.functions import Array
 from mlpstep.core.kernel import predict
 from mlpstep.core.network import Architecture, Problem
 from mlpstep.tui.panels.canvas import ACROSS, DOWN
-from mlpstep.tui.panels.frame import indented
+from mlpstep.tui.panels.frame import indented, shortened
 from mlpstep.tui.panels.train.scene import SIGNED_ROLES, Scene, levels, more_note
 from mlpstep.walk import glyphs as g
 from mlpstep.walk.chart import rounded_out
@@ -143,9 +144,15 @@ def _key(scene: Scene, width: int) -> Line:
     if not look.has_classes:
         return [dim(f"      {scene.part} points: + high, {g.MINUS} low"[:width])]
     count = max(2, look.network.output.units)
-    names = [f"{class_sign(look.problem, n)} {look.problem.class_name(n)[:10]}" for n in range(min(count, 8))]
-    text = "  ".join([*names, f"{g.WRONG_ANSWER} wrong"])
-    return [dim(f"      {text}" if len(text) + 6 < width else f" {text}"[: width - 1])]
+    for room in (10, 7, 4):
+        names = [
+            f"{class_sign(look.problem, n)} {shortened(printable(look.problem.class_name(n)), room)}"
+            for n in range(count)
+        ]
+        text = "  ".join(names + [f"{g.WRONG_ANSWER} wrong"] * bool(look.snapshot.epoch))
+        if len(text) + 2 < width:
+            return [dim(" " * (6 if len(text) + 6 < width else 1) + text)]
+    return [dim(f"      classes in order, from 1; {g.WRONG_ANSWER} wrong")]
 
 
 def regions(scene: Scene, width: int, height: int) -> Page:

@@ -14,9 +14,13 @@ from mlpstep.tui.widgets.panel import Picture
 class Kind(NamedTuple):
     title: str
     draw: Callable[[Scene, int, int], maps.Page]
+    term: str = "epoch"
 
 
-CONFUSION, GRADIENTS = Kind("Confusion", tables.confusion), Kind("Gradients", tables.gradients)
+CONFUSION, GRADIENTS = (
+    Kind("Confusion", tables.confusion, "confusion matrix"),
+    Kind("Gradients", tables.gradients, "vanishing gradient"),
+)
 
 
 def kinds_for(look: Look) -> list[Kind]:
@@ -24,16 +28,16 @@ def kinds_for(look: Look) -> list[Kind]:
     has_hidden, is_curve = len(sizes) > 2, look.measured == 1 and sizes[-1] == 1
     is_plane = look.measured == 2 and (look.has_classes or sizes[-1] == 1)
     offers = (
-        (is_plane, Kind("Regions" if look.has_classes else "Surface", maps.regions)),
-        (is_plane and has_hidden, Kind("Each unit", maps.unit_maps)),
-        (is_image, Kind("Weights", images.weight_pictures)),
+        (is_plane, Kind("Regions" if look.has_classes else "Surface", maps.regions, "decision boundary")),
+        (is_plane and has_hidden, Kind("Each unit", maps.unit_maps, "hidden layer")),
+        (is_image, Kind("Weights", images.weight_pictures, "feature")),
         (is_image, Kind("Gallery", images.gallery)),
         (is_curve, Kind("Fit", fits.fit)),
-        (is_curve and has_hidden, Kind("Parts", fits.parts)),
+        (is_curve and has_hidden, Kind("Parts", fits.parts, "universal approximation")),
         (look.has_classes and not (is_plane or is_image or is_curve), CONFUSION),
         (
             has_hidden and sizes[-2] > 1 and (is_plane or look.has_classes),
-            Kind("Hidden plane", maps.hidden_plane),
+            Kind("Hidden plane", maps.hidden_plane, "hidden space"),
         ),
         (look.has_classes, CONFUSION),
         (not is_image, Kind("Samples", tables.samples)),

@@ -66,7 +66,7 @@ def confusion(scene: Scene, width: int, height: int) -> Page:
     lines = [line for table in tables for line in [[], *table]]
     return indented(
         lines[len(lines) > height :] if len(lines) <= height + 1 else tables[-1]
-    ), "rows are the truth"
+    ), f"true {g.DOWN} said {g.RIGHT}"
 
 
 def _matrix(look: Look, name: str, marks: Marks, width: int, height: int) -> list[Line]:
@@ -91,7 +91,7 @@ def _matrix(look: Look, name: str, marks: Marks, width: int, height: int) -> lis
         return str(counts[row, column]), Role.GOOD if row == column else Role.BAD
 
     first = max(4, min(14, width - len(shown) * (room + 1)))
-    rows = [[dim("says"), *(label(n, room) for n in shown)]]
+    rows = [[plain(""), *(label(n, room) for n in shown)]]
     rows += [[label(row, first), *(cell(row, column) for column in shown)] for row in shown]
     return [head, *min((columns(rows, gap) for gap in (2, 1)), key=lambda table: width_of(table[0]) > width)]
 

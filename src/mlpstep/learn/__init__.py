@@ -1,0 +1,1 @@
+"""The course: lessons, what each page shows and asks, and the glossary."""

@@ -1,0 +1,30 @@
+"""Which entry of the glossary a number belongs to."""
+
+from mlpstep.walk.quantities import Kind, Quantity
+from mlpstep.walk.view import View
+
+_BY_KIND = {
+    Kind.TARGET: "target",
+    Kind.RATE: "learning rate",
+    Kind.Z: "weighted sum",
+    Kind.LOSS: "loss",
+    Kind.BATCH_LOSS: "batch",
+    Kind.BLAME: "blame",
+    Kind.SLOPE: "slope",
+    Kind.DELTA: "delta",
+    Kind.GRADIENT: "gradient",
+    Kind.PULL: "penalty",
+}
+
+
+def term_of(view: View, quantity: Quantity) -> str:
+    if view.notation.perceptron and (
+        quantity.kind is Kind.DELTA or (quantity.kind is Kind.PARAMETER and quantity.after)
+    ):
+        return "perceptron rule"
+    if quantity.kind is Kind.VALUE:
+        activation = view.network.layer(quantity.layer).activation if quantity.layer else "input"
+        return {"linear": "activation", "leaky-relu": "relu"}.get(activation, activation)
+    if quantity.kind is Kind.PARAMETER:
+        return "gradient descent" if quantity.after else "bias" if quantity.source is None else "weight"
+    return _BY_KIND.get(quantity.kind, "optimiser")
