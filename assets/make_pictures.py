@@ -9,13 +9,14 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw, ImageFont
 
-from mlpstep.walk import glyphs
+from mlpstep.core import glyphs
 from tests.terminal import MLPSTEP, Terminal
 
 PICTURES = {
     "step": ("lines", "t" * 12 + " " * 2),
     "backward": ("mazur", " " * 8),
     "build": ("--screen=build", "\r1 1 1 -.5 1 1 1 -1.5 1 -1 -.5\r" + "s"),
+    "inspect": ("mazur", " " * 8 + "yc"),
     "learn": ("--screen=learn", "nn"),
     "train": ("spiral", "2" + "t" * 60),
     "practice": ("--screen=practice", "o7\r\r.4244\r"),

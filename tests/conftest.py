@@ -9,4 +9,7 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("MLPSTEP_HOME", str(folder))
     monkeypatch.setattr(course_folder, "_chosen", course_folder.BUILT_IN)
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    monkeypatch.delenv("NO_COLOR", raising=False)
     return folder

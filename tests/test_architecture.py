@@ -8,7 +8,7 @@ import mlpstep
 
 ROOT = Path(mlpstep.__file__).parent
 MODULES = sorted(path.relative_to(ROOT) for path in ROOT.glob("*/**/*.py"))
-LAYERS = ["core", "files", "walk", "challenge", "course", "train", "learn", "tui", "cli"]
+LAYERS = ["core", "files", "walk", "probe", "export", "challenge", "course", "train", "learn", "tui", "cli"]
 
 
 def nodes(module):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from mlpstep.cli import main
+from mlpstep.cli import _COMMANDS, main
 from mlpstep.files.reader import parse_problem
 from mlpstep.files.sources import PRESETS
 from mlpstep.tui.commands import Mode, build, learn, practice, step, train
@@ -19,6 +19,8 @@ SECTIONS = {
     "Step: painting the image": (step, Mode.PAINT),
     "Step: picking a sample": (step, Mode.PICK),
     "Step: guessing": (step, Mode.GUESS),
+    "Step: inspecting": (step, Mode.INSPECT),
+    "Step: choosing in the diagram": (step, Mode.SELECT),
     "Train": (train, Mode.MAIN),
     "Build": (build, Mode.MAIN),
     "Practice": (practice, Mode.MAIN),
@@ -66,7 +68,7 @@ def test_links_lead_somewhere_and_commands_run(page, monkeypatch, tmp_path):
     for target in re.findall(r"\]\(([^)#]+)", read(page)):
         assert (page.parent / target).exists()
     for command in re.findall(
-        r"^mlpstep ((?:list|trace|solve|check|validate|train|predict|experiment|worksheet|progress)[^>\n]*)",
+        rf"^mlpstep ((?:{'|'.join(_COMMANDS)})\b[^>\n]*)",
         read(page),
         re.MULTILINE,
     ):

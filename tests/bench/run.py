@@ -107,6 +107,10 @@ def stepping(large):
         "Build, nudging": (BUILD, "+++---[[]]" * 6, "Hl"),
         "Build, nudging parity": (BUILD, "+++---[[]]" * 6, "opar\rHl"),
         "Build, a hint": (BUILD, "h" * 20),
+        **{
+            f"lines-deep, inspect {key}": ([*MLPSTEP, "lines-deep"], f"{key}w" * 10, "  y") for key in "cnflm"
+        },
+        "784-128-10, inspecting": ([*MLPSTEP, large], "cnflmw" * 3, "  y"),
         "Learn, turning pages": ([*MLPSTEP, "--screen", "learn"], "n" * 45),
         "Practice, leafing": (PRACTICE, forward),
         "Practice, a wrong weight": (PRACTICE, [f"0.{n}\r" for n in range(1111, 1141)], "o12\r\r" + "\t" * 9),

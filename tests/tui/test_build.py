@@ -233,7 +233,8 @@ async def test_help_lists_every_key_once():
         keys = [key for command in commands for key in command.keys.split()]
         assert len(keys) == len(set(keys))
         await app.press("?")
-        assert all(f"{command.key}  {command.title}" in app.text for command in commands)
+        assert all(f"{each.key}  {each.title}" in app.text for each in commands if not each.key.isdigit())
+        assert "1-5  Go to another screen" in app.text
 
 
 @pytest.mark.parametrize("seed", range(4))

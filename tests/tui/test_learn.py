@@ -67,7 +67,7 @@ async def test_every_page_is_played_by_keys_at_80x24(lesson, monkeypatch):
                         await app.pilot.pause()
             assert " ".join(visit.words("after").split()) in app.words and "✓" in app.text
             await app.press("enter")
-    assert Progress().pages_done == {(lesson.key, page.title) for page in lesson.pages}
+    assert Progress().pages_done == {(lesson.key, page.key) for page in lesson.pages}
 
 
 async def test_a_first_start_points_to_the_course_and_one_key_resumes_it():

@@ -2,6 +2,7 @@
 
 from mlpstep.challenge.designs import Behaviour, solution
 from mlpstep.challenge.words import describe
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import count
 from mlpstep.core.logic import (
     Table,
@@ -13,7 +14,6 @@ from mlpstep.core.logic import (
     row_sum,
     solve,
 )
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.notation import Notation, linear_text
 from mlpstep.walk.text import Line, Role, dim, plain
 

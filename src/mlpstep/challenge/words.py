@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import combinations, product
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.logic import Table, bits_of, input_rows, inputs_of
-from mlpstep.walk import glyphs as g
 
 _Phrase = tuple[str, Table]
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-from mlpstep import __version__
+from mlpstep import __version__, charset
 from mlpstep.core.errors import InputError, printable, quoted, suggest
 from mlpstep.course import FIRST_SEED, MAX_COUNT, MAX_SEED
 
@@ -38,6 +38,7 @@ def _app_parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--screen", choices=_SCREENS, help="the screen to open (default: step, or train for a CSV)"
     )
+    parser.add_argument("--theme", choices=["dark", "light", "mono"], help="the colours; it is remembered")
     _add_table_options(parser)
     _add_sheet_options(parser, seed=None)
     parser.add_argument("--version", action="version", version=f"mlpstep {__version__}")
@@ -54,12 +55,18 @@ def _list_parser() -> argparse.ArgumentParser:
 
 
 def _trace_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="mlpstep trace", description="print the working, as text or JSON")
+    parser = argparse.ArgumentParser(
+        prog="mlpstep trace", description="print the working of the first updates"
+    )
     parser.add_argument("source", metavar="SOURCE", help=_SOURCE_HELP)
     parser.add_argument(
         "--updates", metavar="N", type=_whole(1, _MAX_UPDATES), default=1, help="how many (default: 1)"
     )
-    parser.add_argument("--json", action="store_true", help="print every number in full, as JSON")
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--json", action="store_true", help="print every number in full, as JSON")
+    either.add_argument(
+        "--format", choices=["text", "markdown", "latex"], default="text", help="for a handout"
+    )
     parser.add_argument(
         "--zoom",
         choices=["number", "unit", "layer", "phase"],
@@ -208,12 +215,21 @@ def _validate_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _export_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="mlpstep export", description="print a script for another library")
+    parser.add_argument("source", metavar="SOURCE", help=_SOURCE_HELP)
+    parser.add_argument("--to", choices=["numpy", "torch", "sklearn"], default="numpy", help="default: numpy")
+    parser.set_defaults(module="export")
+    return parser
+
+
 _COMMANDS = {
     "list": _list_parser,
     "trace": _trace_parser,
     "train": _train_parser,
     "predict": _predict_parser,
     "experiment": _experiment_parser,
+    "export": _export_parser,
     "solve": _solve_parser,
     "check": _check_parser,
     "worksheet": _worksheet_parser,
@@ -224,16 +240,25 @@ _COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if words[1:] and words[0] in ("--ascii", "--unicode") and words[1] in _COMMANDS:
+        words[:2] = words[1::-1]
     parser = _COMMANDS[words.pop(0)]() if words and words[0] in _COMMANDS else _app_parser()
     if parser.get_default("module") in ("app", "listing", "worksheet", "progress"):
         parser.add_argument("--course", metavar="FOLDER", help="a teacher's own lessons and problems")
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--ascii", action="store_true", help="draw with ASCII alone")
+    either.add_argument(
+        "--unicode", action="store_true", help="use Unicode, whatever TERM and the locale say"
+    )
     arguments, extra = parser.parse_known_intermixed_args(words)
     if extra and arguments.module == "app" and not (words[0].startswith("-") or extra[0].startswith("-")):
         parser.error(printable(f"{quoted(words[0])} is not a command. {suggest(words[0], _COMMANDS)}"))
     elif extra:
         parser.error(printable(f"unrecognized arguments: {' '.join(extra)}"))
     # These networks gain nothing from threads, and a pool of them can crash NumPy on a shared host.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for library in ("OPENBLAS_NUM", "OMP_NUM", "MKL_NUM", "VECLIB_MAXIMUM"):
+        os.environ.setdefault(f"{library}_THREADS", "1")
+    charset.choose(ascii=arguments.ascii or (not arguments.unicode and charset.terminal_lacks_unicode()))
     try:
         if getattr(arguments, "course", None):
             import_module("mlpstep.course.folder").use(arguments.course)

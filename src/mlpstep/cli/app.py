@@ -47,11 +47,15 @@ def run(arguments: Namespace) -> int:
     if not (sys.stdin.isatty() and sys.stderr.isatty()) or os.environ.get("TERM") == "dumb":
         raise InputError("", "the app needs a terminal", f"`mlpstep trace {source}` prints the working.")
 
+    for stale in ("COLUMNS", "LINES"):  # they would override the terminal's real size
+        os.environ.pop(stale, None)
     os.environ.setdefault("TEXTUAL_FPS", "240")  # at 60, a key that follows a frame waits for the next
     from mlpstep.tui.app import MlpstepApp
+    from mlpstep.tui.terminal import harden_input
 
-    app = MlpstepApp(problem, source, screen, challenge, sheet, notes)
+    app = MlpstepApp(problem, source, screen, challenge, sheet, notes, arguments.theme)
     gc.freeze()  # or each full collection walks all that was imported, and holds up a key
     sys.setswitchinterval(0.0005)  # while training, the threads that read and write get their turn sooner
+    harden_input()
     app.run()
     return 1 if app.return_code is None else app.return_code

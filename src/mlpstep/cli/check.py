@@ -6,12 +6,13 @@ import textwrap
 from argparse import Namespace
 from typing import NamedTuple
 
-from mlpstep.cli.output import page_width, use_utf8
+from mlpstep.cli.output import page_width
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import InputError, printable, quoted
 from mlpstep.course.marking import explain
 from mlpstep.course.marking.grader import Mark, Verdict, mark
 from mlpstep.files.sources import load_problem
-from mlpstep.walk import glyphs as g
+from mlpstep.walk.about import label
 from mlpstep.walk.equations import equations
 from mlpstep.walk.names import Names
 from mlpstep.walk.order import working_order
@@ -41,7 +42,6 @@ def run(arguments: Namespace) -> int:
     for answer in sorted(answers, key=lambda answer: working_order(answer.quantity)):
         marks[answer] = mark(view, answer.quantity, answer.typed, marks.values())
     wrong = [answer for answer, each in marks.items() if each.verdict is Verdict.WRONG]
-    use_utf8()
     if arguments.json:
         entries = [_as_json(view, answer, marks[answer]) for answer in answers]
         print(json.dumps({"answers": entries, "first_wrong": wrong[0].name if wrong else None}, indent=2))
@@ -108,5 +108,5 @@ def _report(view: View, answer: _Answer, marked: Mark) -> list[str]:
 def _first_step(view: View, answer: _Answer, marked: Mark) -> str:
     name = printable(answer.name)
     if len(marked.findings) == 1 and (site := marked.findings[0].site) != answer.quantity:
-        return f"The first step that went wrong is {explain.label(view, site)}, on the way to {name}."
+        return f"The first step that went wrong is {label(view, site)}, on the way to {name}."
     return f"The first step that went wrong is {name}{'' if marked.findings else ', or one before it'}."

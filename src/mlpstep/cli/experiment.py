@@ -4,7 +4,7 @@ import json
 import time
 from argparse import Namespace
 
-from mlpstep.cli.output import ProgressBar, finite, page_width, print_lines, use_utf8
+from mlpstep.cli.output import ProgressBar, finite, page_width, print_lines
 from mlpstep.core.errors import InputError, quoted, suggest
 from mlpstep.core.training import finish
 from mlpstep.train.experiments import DEFAULT_RUNS, EXPERIMENTS
@@ -17,7 +17,6 @@ def run(arguments: Namespace) -> int:
     name = arguments.name
     if name not in EXPERIMENTS:
         raise InputError("", f"there is no experiment {quoted(name)}", suggest(name, EXPERIMENTS))
-    use_utf8()
     trials, started = Trials(arguments.runs or DEFAULT_RUNS), time.perf_counter()
     with ProgressBar() as bar:
         result = finish(EXPERIMENTS[name].run(trials), lambda: bar.show(trials.share_done, name))

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 
-from mlpstep.cli.output import use_utf8
 from mlpstep.core.datasets import DATA_SETS
 from mlpstep.course.kinds import kinds, labels
 from mlpstep.files.sources import PRESETS, load_problem
@@ -11,7 +10,6 @@ from mlpstep.train.experiments import EXPERIMENTS
 
 
 def run(_: Namespace) -> int:
-    use_utf8()
     print("Presets (open one with `mlpstep NAME`):")
     for name in PRESETS:
         problem = load_problem(name)

@@ -1,6 +1,5 @@
 """What the commands that print working share."""
 
-import io
 import math
 import shutil
 import sys
@@ -11,11 +10,6 @@ from mlpstep.walk.text import Line, progress_bar, text_of
 
 _BAR_INTERVAL = 0.1
 _BAR_WIDTH = 30
-
-
-def use_utf8() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows would have no δ
 
 
 def page_width() -> int:

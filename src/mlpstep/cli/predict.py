@@ -5,7 +5,6 @@ from argparse import Namespace
 
 import numpy as np
 
-from mlpstep.cli.output import use_utf8
 from mlpstep.core.datasets import are_labels, classes_of
 from mlpstep.core.errors import InputError, printable
 from mlpstep.core.kernel import in_chunks
@@ -26,7 +25,6 @@ def run(arguments: Namespace) -> int:
     outputs = np.vstack([kernel.layers[-1].a.copy() for _, kernel in chunks])
     if not np.isfinite(outputs).all():
         raise InputError(arguments.rows, "some numbers are too large for this network", "Check their units.")
-    use_utf8()
     if are_labels(problem.y) and not problem.encoding.targets:
         print(*(printable(problem.class_name(each)) for each in classes_of(outputs).tolist()), sep="\n")
     else:

@@ -5,7 +5,6 @@ import sys
 from argparse import Namespace
 from typing import NamedTuple
 
-from mlpstep.cli.output import use_utf8
 from mlpstep.core.errors import InputError, count, printable
 from mlpstep.course.kinds import kinds, labels
 from mlpstep.course.mistakes import MISTAKES
@@ -36,11 +35,10 @@ def run(arguments: Namespace) -> int:
             "id": lesson.key,
             "title": lesson.title,
             "pages": len(lesson.pages),
-            "done": sum((lesson.key, page.title) in progress.pages_done for page in lesson.pages),
+            "done": sum((lesson.key, page.key) in progress.pages_done for page in lesson.pages),
         }
         for lesson in lessons()
     ]
-    use_utf8()
     if arguments.json:
         report = {"solved": solved, "total": len(rows), "problems": [row._asdict() for row in rows]}
         print(

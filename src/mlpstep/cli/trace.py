@@ -1,4 +1,4 @@
-"""`mlpstep trace`: the working of the first updates, as text or JSON."""
+"""`mlpstep trace`: the working of the first updates, as text, Markdown, LaTeX or JSON."""
 
 import json
 import sys
@@ -6,36 +6,38 @@ from argparse import Namespace
 
 import numpy as np
 
-from mlpstep.cli.output import page_width, use_utf8
+from mlpstep.cli.output import page_width
 from mlpstep.core.errors import printable
 from mlpstep.core.functions import Array
-from mlpstep.core.network import Problem, Rule
+from mlpstep.core.network import Rule
 from mlpstep.core.update import Update
+from mlpstep.export import handout
 from mlpstep.files.sources import load_problem
-from mlpstep.walk import glyphs as g
-from mlpstep.walk.notation import function_definition
-from mlpstep.walk.order import Phase, Zoom
+from mlpstep.walk.order import Zoom
 from mlpstep.walk.state import State
-from mlpstep.walk.text import text_of
 from mlpstep.walk.view import View
-from mlpstep.walk.working import working
-
-_INDENT = "  "
 
 
 def run(arguments: Namespace) -> int:
     problem = load_problem(arguments.source)
-    use_utf8()
-    print('{"updates": [' if arguments.json else _heading(problem, arguments.source))
+    writer, zoom = handout.writer(arguments.format, page_width()), Zoom[arguments.zoom.upper()]
+    print(
+        *['{"updates": ['] if arguments.json else writer.opening(problem, problem.title or arguments.source),
+        sep="\n",
+    )
     state, diverged = State(problem, problem.parameters), False
     while state.updates < arguments.updates and not (diverged := (update := state.compute()).diverged):
         if arguments.json:
             print("," * bool(state.updates) + json.dumps(_as_json(update), allow_nan=False))
         else:
-            _print_update(state, update, Zoom[arguments.zoom.upper()], arguments.digits)
+            sys.stdout.writelines(
+                f"{line}\n" for line in writer.update(View(state, update, 0, zoom, arguments.digits))
+            )
         state = state.after(update)
     if arguments.json:
         print(f'], "rule": "{problem.architecture.rule}", "diverged": {json.dumps(diverged)}}}')
+    else:
+        sys.stdout.writelines(f"{line}\n" for line in writer.closing())
     if diverged:
         sys.stdout.flush()
         print(
@@ -44,28 +46,6 @@ def run(arguments: Namespace) -> int:
             file=sys.stderr,
         )
     return int(diverged)
-
-
-def _heading(problem: Problem, source: str) -> str:
-    network = problem.architecture
-    activations = ", ".join(layer.activation for layer in network.layers)
-    definitions = dict.fromkeys(function_definition(layer.activation) for layer in network.layers)
-    heading = f"{printable(problem.title or source)}: {network.shape} ({activations})"
-    return "\n".join([heading, *(_INDENT + definition for definition in definitions if definition)])
-
-
-def _print_update(state: State, update: Update, zoom: Zoom, digits: int) -> None:
-    width = page_width() - len(_INDENT)
-    view = View(state, update, 0, zoom, digits)
-    while True:
-        if view.step.phase is Phase.INPUT:
-            place = f"Update {state.updates + 1}, epoch {state.epoch + 1}, sample {view.sample + 1}"
-            print(f"\n{g.RULE * 2} {place} {g.RULE * 2}")
-        title, lines, meaning = working(view, width)
-        print(f"\n{title}", *(_INDENT + line.rstrip() for line in [*map(text_of, lines), *meaning]), sep="\n")
-        if view.step.last + 1 == view.order.length:
-            return
-        view = View(state, update, view.step.last + 1, zoom, digits)
 
 
 def _as_json(update: Update) -> dict[str, object]:

@@ -9,7 +9,8 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from mlpstep.cli.output import ProgressBar, finite, page_width, print_lines, use_utf8
+from mlpstep.cli.output import ProgressBar, finite, page_width, print_lines
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import InputError, count, printable
 from mlpstep.core.network import Problem
 from mlpstep.core.training import Trainer, finish
@@ -20,7 +21,6 @@ from mlpstep.train.curves import loss_chart, summary
 from mlpstep.train.look import Look
 from mlpstep.train.run import Run, marks
 from mlpstep.train.settings import applied, parse_hidden, settings_of
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.notation import method_name
 from mlpstep.walk.text import Role, paragraph, plain
 
@@ -34,7 +34,6 @@ def run(arguments: Namespace) -> int:
     target = _save_path(arguments.save) if arguments.save else None
     epochs = arguments.epochs
     epochs = max(5, min(_EPOCHS, _SAMPLES_BY_DEFAULT // problem.sample_count)) if epochs is None else epochs
-    use_utf8()
     if arguments.json:
         trained = _for_scripts(problem, epochs, assumed)
     else:

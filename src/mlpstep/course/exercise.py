@@ -4,11 +4,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import InputError
 from mlpstep.core.network import Problem, Rule
-from mlpstep.course.marking import explain
 from mlpstep.course.parts import Feedback, Field, Part
-from mlpstep.walk import glyphs as g
+from mlpstep.walk.about import label
 from mlpstep.walk.notation import function_name, linear_text
 from mlpstep.walk.numbers import format_number
 from mlpstep.walk.quantities import Kind, Quantity
@@ -54,14 +54,14 @@ class Exercise:
             facts += [f"{g.ETA} = {view.problem.learning_rate:g}"] * any(each.after for each in asked)
             facts += [f"L = {view.notation.loss_rule()}"] * needs_loss
         for _, group in groupby(self.given.items(), lambda item: item[0].layer):
-            facts.append(", ".join(f"{explain.label(view, each)} = {value:.4f}" for each, value in group))
+            facts.append(", ".join(f"{label(view, each)} = {value:.4f}" for each, value in group))
         return facts + own
 
     def _units(self, view: View) -> list[str]:
         notation, network, units = view.notation, view.network, []
         for number, layer in enumerate(view.update.before.layers, 1):
             names = [notation.unit(number - 1, n) for n in range(network.sizes[number - 1])]
-            names = [name[0] for name in names] if len(names) == 1 else names
+            names = [_bare(name) for name in names] if len(names) == 1 else names
             for unit, weights in enumerate(layer.weights.tolist()):
                 z = linear_text(weights, 0 if layer.bias is None else layer.bias.item(unit), names)
                 if notation.is_output(number) and any(part.hides_output for part in self.parts):
@@ -71,7 +71,7 @@ class Exercise:
                     z = " + ".join([*terms, notation.name(Kind.PARAMETER, number, unit)])
                 activation, name = network.layer(number).activation, notation.unit(number, unit)
                 formula = z if activation == "linear" else f"{function_name(activation)}({z})"
-                units.append(f"{name[0] if len(layer.weights) == 1 else name} = {formula}")
+                units.append(f"{_bare(name) if len(layer.weights) == 1 else name} = {formula}")
         return units
 
     def worked(self, width: int) -> list[Line]:
@@ -142,3 +142,8 @@ class Attempt:
             return None
         batch = 1 if view.network.rule is Rule.NONE else view.problem.batch_size
         return replace(self.design or view.problem, title=self.exercise.title, batch_size=batch)
+
+
+def _bare(name: str) -> str:
+    """A unit that is alone in its layer needs no number."""
+    return name.rstrip(g.subscript("0123456789"))

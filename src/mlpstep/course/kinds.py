@@ -9,14 +9,14 @@ import numpy as np
 
 from mlpstep.challenge.ladder import LADDER
 from mlpstep.core.datasets import are_labels
-from mlpstep.core.errors import InputError, printable
+from mlpstep.core.errors import InputError
 from mlpstep.core.kernel import predict
 from mlpstep.core.logic import input_rows
 from mlpstep.core.network import Problem, Rule, check_choice
 from mlpstep.course import folder
 from mlpstep.course.exercise import Exercise
 from mlpstep.course.parts import Part, algebra, choices, numbers, weights
-from mlpstep.files.table import Table
+from mlpstep.files.table import Table, as_prose
 from mlpstep.walk.design import parse_shape
 from mlpstep.walk.names import Names
 from mlpstep.walk.quantities import Quantity
@@ -49,7 +49,7 @@ class Kind:
                 table.prose("term"),
                 table.flag("check"),
             )
-            self._hints = tuple(" ".join(printable(hint).split()) for hint in table.texts("hints"))
+            self._hints = tuple(map(as_prose, table.texts("hints")))
             self._vary = next(iter(table.tables("vary", _VARY_KEYS)), None)
             self._parts = table.tables("part", _PART_KEYS)
             if not (self._hints and 0 < len(self._parts) <= 2):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mlpstep.walk import glyphs as g
+from mlpstep.core import glyphs as g
 
 
 class Wording(NamedTuple):

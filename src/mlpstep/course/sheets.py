@@ -11,7 +11,7 @@ from mlpstep.course.exercise import Exercise
 from mlpstep.course.kinds import kinds, labels
 from mlpstep.course.parts import Field, Part
 from mlpstep.walk.notation import function_definition
-from mlpstep.walk.text import text_of
+from mlpstep.walk.text import markdown_escaped, text_of
 
 _WIDTH = 88
 _BLANK = r"\_" * 8
@@ -48,10 +48,6 @@ class Sheet(NamedTuple):
         return f"mlpstep --screen practice --seed {self.seed}{options}"
 
 
-def _escaped(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|#&~$])", r"\\\1", text)
-
-
 def _block(lines: list[str]) -> str:
     return "\n".join(f"    {line}".rstrip() for line in lines)
 
@@ -60,14 +56,16 @@ def markdown(sheet: Sheet, *, answers: bool) -> Iterator[str]:
     """Its paragraphs."""
     yield f"# Worksheet {sheet.seed}" + ": worked answers" * answers
     yield f"Work to four decimal places. To have your answers marked, run `{sheet.command}`."
-    yield ";  ".join(_escaped(function_definition(name)) for name in ("sigmoid", "step", "relu")) + "."
+    yield (
+        ";  ".join(markdown_escaped(function_definition(name)) for name in ("sigmoid", "step", "relu")) + "."
+    )
     for number, (key, variant) in enumerate(sheet.exercises(), 1):
         yield from _problem(number, kinds()[key].exercise(variant), answers)
 
 
 def _problem(number: int, exercise: Exercise, answers: bool) -> Iterator[str]:
-    yield f"## {number}. {_escaped(exercise.title)}"
-    yield _escaped(exercise.text)
+    yield f"## {number}. {markdown_escaped(exercise.title)}"
+    yield markdown_escaped(exercise.text)
     if givens := exercise.givens():
         yield _block(givens)
     for part in exercise.parts:
@@ -80,14 +78,15 @@ def _problem(number: int, exercise: Exercise, answers: bool) -> Iterator[str]:
 def _question(part: Part, answers: dict[str, str]) -> str:
     def cell(item: str | Field) -> str:
         if isinstance(item, str):
-            return _escaped(item)
-        return f"**{_escaped(answers[item.key])}**" if answers else "" if part.is_table else _BLANK
+            return markdown_escaped(item)
+        return f"**{markdown_escaped(answers[item.key])}**" if answers else "" if part.is_table else _BLANK
 
     if (field := part.fields[0]).options:
         boxes = (
-            f"- [{'x' if answers.get(field.key) == each else ' '}] {_escaped(each)}" for each in field.options
+            f"- [{'x' if answers.get(field.key) == each else ' '}] {markdown_escaped(each)}"
+            for each in field.options
         )
-        return "\n".join([_escaped(field.label or "Choose one:"), "", *boxes])
+        return "\n".join([markdown_escaped(field.label or "Choose one:"), "", *boxes])
     rows = [list(map(cell, row)) for row in part.rows(1)]
     if not part.is_table:
         return "\n".join(f"- {' '.join(row)}" for row in rows)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from mlpstep.core import glyphs
 from mlpstep.core.errors import InputError, count, printable, quoted, suggest
 from mlpstep.core.functions import Array
 
@@ -35,6 +36,10 @@ def _numbers(place: str, value: object) -> list[float]:
         item if type(item) is float and math.isfinite(item) else _number(f"{place}, number {position}", item)
         for position, item in enumerate(value, 1)
     ]
+
+
+def as_prose(text: str) -> str:
+    return " ".join(printable(glyphs.spelled(text)).split())
 
 
 class Table:
@@ -87,7 +92,7 @@ class Table:
 
     def prose(self, key: str) -> str:
         """Text for the screen: one paragraph, with nothing in it that a terminal would obey."""
-        return " ".join(printable(self.text(key)).split())
+        return as_prose(self.text(key))
 
     def shape(self, key: str, least: int = 2, most: int = 8) -> tuple[int, ...]:
         sizes = self.numbers(key)
@@ -102,7 +107,7 @@ class Table:
     def texts(self, key: str) -> tuple[str, ...]:
         value = self._values.get(key, [])
         if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
-            raise self.error(key, "this is not a list of names", 'Write it like ["no", "yes"].')
+            raise self.error(key, "this is not a list of texts", 'Write it like ["one", "another"].')
         return tuple(value)
 
     def name(self, key: str, default: str = "") -> str:

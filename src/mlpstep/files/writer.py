@@ -13,7 +13,7 @@ from mlpstep.files.atomic import write_atomically
 from mlpstep.files.reader import FORMAT, MAX_FILE_MB
 
 
-def _row(values: Array) -> str:
+def row_text(values: Array) -> str:
     # tomli_w would give each number a line of its own, and a matrix should look like one.
     numbers = (text if text == "-0.0" else text.removesuffix(".0") for text in map(repr, values.tolist()))
     return f"[{', '.join(numbers)}]"
@@ -41,29 +41,33 @@ def format_problem(problem: Problem) -> str:
     }
     parts = [tomli_w.dumps({key: value for key, value in settings.items() if value not in ("", None, ())})]
     for layer, (weights, bias) in zip(network.layers, network.split(problem.parameters), strict=True):
-        rows = "".join(f"    {_row(row)},\n" for row in weights)
-        biases = "" if bias is None else f"bias = {_row(bias)}\n"
+        rows = "".join(f"    {row_text(row)},\n" for row in weights)
+        biases = "" if bias is None else f"bias = {row_text(bias)}\n"
         parts.append(f'[[layer]]\nactivation = "{layer.activation}"\nweights = [\n{rows}]\n{biases}')
     scales = [
-        f"{prefix}{key} = {_row(np.array(values))}\n"
+        f"{prefix}{key} = {row_text(np.array(values))}\n"
         for prefix, scale in (("", encoding.inputs), ("target_", encoding.targets))
         for key, values in (vars(scale).items() if scale else ())
     ]
     parts += ["[scaling]\n" + "".join(scales)] * bool(scales)
     for name, held in (("sample", (problem.x, problem.y)), ("test", problem.test)):
         pairs = zip(*encoding.decode_both(held), strict=True) if held else ()
-        parts += [f"[[{name}]]\nx = {_row(x)}\ny = {_row(y)}\n" for x, y in pairs]
+        parts += [f"[[{name}]]\nx = {row_text(x)}\ny = {row_text(y)}\n" for x, y in pairs]
     return "\n".join(parts)
 
 
 def save_problem(problem: Problem, path: Path, *, overwrite: bool = False) -> None:
+    if len(text := format_problem(problem)) > MAX_FILE_MB * 2**20:
+        cause = f"with its samples it would be over {MAX_FILE_MB} MB, and could not be opened again"
+        raise InputError(str(path), cause, "Train on fewer rows.")
+    save_text(text, path, overwrite=overwrite)
+
+
+def save_text(text: str, path: Path, *, overwrite: bool) -> None:
     """Raises FileExistsError for the caller to ask about, and InputError for any other failure."""
     try:
         if path.exists() and not path.is_file():
             raise InputError(str(path), "this is not an ordinary file", "Give the name of a file.")
-        if len(text := format_problem(problem)) > MAX_FILE_MB * 2**20:
-            cause = f"with its samples it would be over {MAX_FILE_MB} MB, and could not be opened again"
-            raise InputError(str(path), cause, "Train on fewer rows.")
         write_atomically(path, text, overwrite=overwrite)
     except FileExistsError:
         raise

@@ -28,6 +28,11 @@ class Page:
     def title(self) -> str:
         return self.table.prose("title")
 
+    @property
+    def key(self) -> str:
+        """In saved progress: the title as written, whatever the character set."""
+        return self.table.text("title")
+
 
 @dataclass(frozen=True, eq=False)
 class Lesson:

@@ -22,7 +22,7 @@ _VARIANTS = 20
 
 def faults(*, thorough: bool) -> Iterator[InputError]:
     """One for each file or page that has any. Only a thorough check trains, and so checks the outcomes."""
-    checks: list[Callable[[], object]] = [glossary]
+    checks: list[Callable[[], object]] = [_check_glossary]
     checks += [partial(_check_problem, path, thorough) for path in folder.files(folder.chosen(), "problems")]
     checks += [
         partial(_check_lesson, path, checks, thorough) for path in folder.files(folder.chosen(), "lessons")
@@ -36,6 +36,18 @@ def faults(*, thorough: bool) -> Iterator[InputError]:
             if str(error) not in seen:
                 seen.add(str(error))
                 yield error
+
+
+def _check_glossary() -> None:
+    keys = [
+        folder.key_of(path)
+        for home in (folder.chosen(), folder.BUILT_IN)
+        for path in folder.files(home, "lessons")
+    ]
+    for term in glossary().values():
+        if term.lesson and term.lesson not in keys:
+            place = f"{folder.chosen() / 'glossary.toml'}: {term.name}"
+            raise InputError(place, f"there is no lesson {quoted(term.lesson)}", suggest(term.lesson, keys))
 
 
 def _check_keys(part: str) -> None:

@@ -40,7 +40,7 @@ class Visit:
     def _question(self) -> Part | None:
         stage, table = self.stage, self.page.table
         if "option" in table:
-            choice = choice_of(table, np.random.RandomState(zlib.crc32(self.page.title.encode())))
+            choice = choice_of(table, np.random.RandomState(zlib.crc32(self.page.key.encode())))
             if len(choice.fields[0].options) > _MOST_OPTIONS:
                 raise table.error("option", f"a page has room for {_MOST_OPTIONS}", "Remove some.")
             return choice

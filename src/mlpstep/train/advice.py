@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import count
 from mlpstep.core.network import Rule
 from mlpstep.train.look import Look
 from mlpstep.train.run import Point
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.notation import Notation
 
 _PATIENCE = 40  # epochs before a flat curve counts

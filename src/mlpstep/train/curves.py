@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.functions import Array
 from mlpstep.train.run import Point, Snapshot
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.chart import Style, Trace, along_the_bottom, chart
 from mlpstep.walk.numbers import format_number
 from mlpstep.walk.text import Line, Role, dim, plain, width_of
@@ -60,7 +60,7 @@ def last_epoch_shown(points: Sequence[Point], earlier: Sequence[Earlier]) -> int
 
 def key(has_test: bool) -> Line:
     line: Line = [(g.RULE * 2, Role.POSITIVE), dim(" train")]
-    return line + [plain("  "), (g.DOT * 2, Role.NEGATIVE), dim(" test")] * has_test
+    return line + [plain("  "), (g.BULLET * 2, Role.NEGATIVE), dim(" test")] * has_test
 
 
 def epoch_axis(until: int, width: int, middle: Line, marker: int | None = None) -> Line:

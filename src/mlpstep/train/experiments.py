@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.functions import CROSS_ENTROPY, Array
 from mlpstep.core.kernel import Kernel
 from mlpstep.core.network import INITIALISATIONS, Architecture, Layer, Method, Recipe
@@ -12,7 +13,6 @@ from mlpstep.core.training import Work
 from mlpstep.train.look import gradient_sizes
 from mlpstep.train.spread import Scale, Spread
 from mlpstep.train.trials import Outcome, Setting, Trials
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.notation import method_name
 from mlpstep.walk.numbers import two_digits
 
@@ -185,7 +185,7 @@ def _depth(trials: Trials) -> Work[Result]:
     sigmoid, relu, best = reach.medians[2], reach.medians[5], int(np.argmax(shapes.medians))
     fades = "vanishes" if sigmoid < relu / 10 else "holds up"
     wide, gain = shapes.medians[0], shapes.medians[best] - shapes.medians[0]
-    depth = f"{alike[best].shape} reaches {shapes.medians[best]:.0%}" if gain > 0.02 else "depth adds little"
+    depth = f"{alike[best].shape} reaches {shapes.medians[best]:.0%}" if gain > 0.03 else "depth adds little"
     return Result(
         [reach, shapes],
         f"Through 8 sigmoid layers the gradient {fades}: the first layer gets {two_digits(sigmoid)} "

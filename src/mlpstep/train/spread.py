@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.functions import Array
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.numbers import two_digits
 from mlpstep.walk.text import Line, Role, dim, plain
 
@@ -94,4 +94,5 @@ def quartiles(values: Array) -> list[float]:
 
 def report(charts: list[Spread], width: int) -> list[Line]:
     label_width = max(len(label) for chart in charts for label in chart.rows)
-    return [*(line for chart in charts for line in chart.lines(width, label_width)), KEY]
+    key = [KEY] * any(chart.scale is not Scale.RATE for chart in charts)
+    return [*(line for chart in charts for line in chart.lines(width, label_width)), *key]

@@ -1,20 +1,27 @@
 """The application object, which keeps keys in order across dialogs."""
 
 import asyncio
+import os
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import App
+from textual.filter import LineFilter
 
+from mlpstep import charset
 from mlpstep.core.network import Problem
+from mlpstep.files import drafts, preferences
+from mlpstep.tui import theme
+from mlpstep.tui.draft import Draft
 from mlpstep.tui.exchange import Exchange
 from mlpstep.tui.screens.board import Board
 from mlpstep.tui.screens.step import StepScreen
-from mlpstep.tui.theme import THEME
+from mlpstep.tui.terminal import on_termination
 
 if TYPE_CHECKING:
     from mlpstep.challenge.ladder import Challenge
@@ -43,10 +50,15 @@ class MlpstepApp(App[None], inherit_bindings=False):
         challenge: "Challenge | None" = None,
         sheet: "Sheet | None" = None,
         notes: Sequence[str] = (),
+        colours: str | None = None,
     ) -> None:
         self.DEFAULT_MODE = screen  # type: ignore[misc]  # switching later would mount a blank screen first
         super().__init__()
-        self.theme = THEME
+        self.theme = theme.TEXTUAL_THEME
+        if colours:
+            preferences.remember("theme", colours)
+        chosen = colours or ("mono" if os.environ.get("NO_COLOR") else preferences.recall("theme"))
+        self._use_theme(chosen if chosen in theme.NAMES else theme.NAMES[0])
         self.step: StepScreen = StepScreen(problem, source)
         self._first_walk = self.step.walk
         self.waiting_keys: deque[events.Key] = deque()
@@ -58,6 +70,41 @@ class MlpstepApp(App[None], inherit_bindings=False):
         self.add_mode("build", lambda: self.build)
         self.add_mode("learn", lambda: self.learn)
         self.add_mode("practice", lambda: self.practice)
+
+    def on_mount(self) -> None:
+        if not self.is_headless:
+            on_termination(lambda status: self.exit(return_code=status))
+        if self.left_behind() and self.DEFAULT_MODE == "step":
+            self.step.tell("Unsaved work from a run that was cut off is kept. Press o to open it.")
+
+    def _own_drafts(self) -> list[Draft]:
+        return [self.step.documents.draft, *([self.train.draft] if "train" in vars(self) else [])]
+
+    def left_behind(self) -> list[Path]:
+        own = [draft.path for draft in self._own_drafts()]
+        return [path for path in drafts.found() if path not in own]
+
+    def leave(self) -> None:
+        """In order, with all that was unsaved either saved or given up."""
+        for draft in self._own_drafts():
+            draft.close()
+        self.exit()
+
+    def _use_theme(self, name: str) -> None:
+        self._colours = name
+        theme.use(name, has_few_colours=self.console.color_system in ("standard", "windows"))
+        self.set_classes([*(each for each in self.classes if each not in theme.NAMES), name])
+
+    def next_theme(self) -> None:
+        self._use_theme(theme.NAMES[(theme.NAMES.index(self._colours) + 1) % len(theme.NAMES)])
+        preferences.remember("theme", self._colours)
+        for name in self._modes:
+            if isinstance(screen := vars(self).get(name), Board):
+                screen.restyle()
+                screen.tell(f"The colours are now {self._colours}." * screen.is_current)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *[theme.ASCII_FILTER] * charset.is_ascii]
 
     # What follows is imported when it is first wanted, to keep it out of start-up.
 
@@ -113,6 +160,8 @@ class MlpstepApp(App[None], inherit_bindings=False):
         had the focus at its start: a file's name would run as commands. So each key waits for the last."""
         if not isinstance(event, events.Key) or event.is_forwarded:
             await super().on_event(event)
+        elif event.key == "ctrl+z":
+            self.action_suspend_process()
         elif isinstance(self.screen, Board) and self.screen.is_mounted and not self.waiting_keys:
             self.screen.press(event)
         else:

@@ -6,11 +6,11 @@ from mlpstep.challenge import explain
 from mlpstep.challenge.designs import FROM_SOLUTION, Behaviour, solution
 from mlpstep.challenge.hints import hints
 from mlpstep.challenge.reshape import replace_network
+from mlpstep.core import glyphs as g
 from mlpstep.core.logic import bits_of, input_rows
 from mlpstep.core.network import Problem
 from mlpstep.tui.panels.frame import indented
 from mlpstep.tui.widgets.panel import Picture
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.equations import equations
 from mlpstep.walk.quantities import Kind
 from mlpstep.walk.text import Line, Role, dim, paragraph, side_by_side

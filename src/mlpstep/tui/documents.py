@@ -3,12 +3,17 @@
 The dialogs are imported where they are used, to keep their widgets out of start-up.
 """
 
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlpstep.core.network import Problem
+from mlpstep.files import drafts
 from mlpstep.files.sources import Opened, suggested_name
+from mlpstep.tui.draft import Draft
 from mlpstep.walk.cursor import Walk
+from mlpstep.walk.saving import save_points
 
 if TYPE_CHECKING:
     from mlpstep.tui.screens.step import StepScreen
@@ -20,17 +25,31 @@ class Documents:
         self.source = source
         """The preset or file that the problem came from or last went to."""
         self._is_a_copy = False
+        self.draft = Draft("step")
+        self._drafted: object = None
+
+    def keep_a_draft(self) -> None:
+        walk = self._screen.walk
+        if (holds := (walk, walk.content, walk.is_unsaved)) != self._drafted:
+            self._drafted = holds
+            self.draft.keep(save_points(walk, protect_start=False)[0].problem if walk.is_unsaved else None)
+
+    def _take_up(self, opened: Opened) -> None:
+        path = Path(opened.source)
+        if path.parent == drafts.folder():
+            self.replace("", Walk(opened.problem, is_saved=False))
+            self.draft.take_over(path)
+        else:
+            self.replace(opened.source, Walk(opened.problem))
 
     def open(self) -> None:
         from mlpstep.tui.screens.open import OpenDialog
 
         def opened(result: Opened | None) -> None:
             if result:
-                self.after_saving(
-                    "opening another", lambda: self.replace(result.source, Walk(result.problem))
-                )
+                self.after_saving("opening another", lambda: self._take_up(result))
 
-        self._screen.app.push_screen(OpenDialog(), opened)
+        self._screen.app.push_screen(OpenDialog(self._screen.app.left_behind()), opened)
 
     def create(self) -> None:
         from mlpstep.tui.screens.problem_forms import NewProblemDialog
@@ -50,6 +69,17 @@ class Documents:
         from mlpstep.tui.screens.problem_forms import SettingsDialog
 
         self._screen.app.push_screen(SettingsDialog(self._screen.walk), lambda _: self._screen.redraw())
+
+    def export(self) -> None:
+        from mlpstep.tui.screens.step_forms import ExportForm
+
+        def written(path: str | None) -> None:
+            if path:
+                self._screen.tell(f"Written to {path}")
+                self._screen.redraw()
+
+        stem = os.path.basename(suggested_name(self.source, "-export")).removesuffix(".toml")
+        self._screen.app.push_screen(ExportForm(self._screen.walk.view, self.source, stem), written)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         def saved(path: str) -> None:

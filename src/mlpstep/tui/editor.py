@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import InputError
 from mlpstep.tui.commands import Mode
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.edits import number_in
 from mlpstep.walk.quantities import RATE
 from mlpstep.walk.sheet import Sheet

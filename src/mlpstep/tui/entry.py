@@ -1,11 +1,11 @@
 """An answer as it is being typed. Letters are commands until one is begun."""
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import printable
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.text import Role, Span
 from mlpstep.walk.typed import LONGEST
 
-_OPENERS = "0123456789.,+-(xXyel" + g.DASHES + g.Y_HAT
+_OPENERS = "0123456789.,+-(xXyel" + g.DASHES + g.Y_HAT[0]
 
 
 class Entry:

@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING
 
 from mlpstep.core.errors import InputError
 from mlpstep.course.guessing import Guessing
-from mlpstep.course.marking.explain import label
 from mlpstep.course.parts import Feedback
-from mlpstep.course.parts.numbers import about
 from mlpstep.course.progress import GUESS
 from mlpstep.tui.commands import Mode
 from mlpstep.tui.entry import Entry, box
@@ -15,6 +13,7 @@ from mlpstep.tui.panels.feedback import feedback_lines
 from mlpstep.tui.panels.frame import indented, scrolled, titled
 from mlpstep.tui.panels.working import working_panel
 from mlpstep.tui.widgets.panel import Picture
+from mlpstep.walk.about import about, label
 from mlpstep.walk.equations import equations, known_values
 from mlpstep.walk.text import Line, Role, dim, paragraph, plain
 from mlpstep.walk.view import View

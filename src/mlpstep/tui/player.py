@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from textual.timer import Timer
 
 if TYPE_CHECKING:
+    from mlpstep.probe.stops import Hunt
     from mlpstep.tui.screens.step import StepScreen
 
 _SLICE = 0.05  # seconds of training before keys get their turn
@@ -31,13 +32,14 @@ class Player:
         self._timer: Timer | None = None
         self._epoch: int | None = None
         """The epoch that training is on its way to."""
+        self._hunt: Hunt | None = None
         self.playing = False
 
     @property
     def status(self) -> str:
         if self.playing:
             return f"playing {self._pace}, + - to change"
-        return "" if self._epoch is None else "training, any key stops"
+        return "" if self._epoch is None and self._hunt is None else "training, any key stops"
 
     @property
     def _pace(self) -> str:
@@ -52,7 +54,7 @@ class Player:
             self._advance()
 
     def stop(self) -> None:
-        self.playing, self._epoch = False, None
+        self.playing, self._epoch, self._hunt = False, None, None
         self._schedule(None)
 
     def change_speed(self, by: int) -> None:
@@ -66,7 +68,12 @@ class Player:
     def run_epoch(self) -> None:
         """Pressed again before it is done, it adds one more epoch."""
         self._epoch = (self._screen.walk.state.epoch if self._epoch is None else self._epoch) + 1
-        self.playing = False
+        self.playing, self._hunt = False, None
+        self._advance()
+
+    def hunt(self, hunt: "Hunt") -> None:
+        self.stop()
+        self._hunt = hunt
         self._advance()
 
     def _schedule(self, delay: float | None) -> None:
@@ -75,13 +82,19 @@ class Player:
         self._timer = None if delay is None else self._screen.set_timer(delay, self._tick)
 
     def _tick(self) -> None:
-        if self.playing or self._epoch is not None:  # a tick may be queued behind the key that stopped it
+        if self.status:  # a tick may be queued behind the key that stopped it
             self._advance()
             self._screen.redraw()
 
     def _advance(self) -> None:
         screen, (rate, unit) = self._screen, _SPEEDS[self._speed]
         walk = screen.walk
+        if self._hunt:
+            if words := self._hunt.run(_SLICE):
+                self._hunt = None
+                screen.tell(words)
+            self._schedule(None if words else _PAUSE)
+            return
         if self._epoch is None and unit == "epoch":
             self._epoch = walk.state.epoch + 1
         if self._epoch is None:

@@ -67,7 +67,7 @@ class Runner:
             self._screen.tell("This run has diverged. Press e to change its settings.")
             return
         self._until, self._own_speed = until, speed
-        self._worker = self._worker or self._screen.run_worker(self._train())
+        self._worker = self._worker or self._screen.run_worker(self._train)
 
     def pause(self) -> None:
         if self._worker:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.functions import Array
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.numbers import compact_number
 from mlpstep.walk.text import Line, Role, dim, plain
 
@@ -26,6 +26,7 @@ class Style(Enum):
     LINE = auto()
     DOTTED = auto()
     POINTS = auto()
+    TARGET = auto()
 
 
 class Trace(NamedTuple):
@@ -62,11 +63,17 @@ def plot(traces: Sequence[Trace], width: int, height: int) -> list[Line]:
     for colour, trace in enumerate(traces, _FIRST_COLOUR):
         x, y = np.asarray(trace.x, float), np.asarray(trace.y, float)
         x, y = x[np.isfinite(y)].clip(0, 1), y[np.isfinite(y)].clip(0, 1)
-        if len(x) and trace.style is Style.POINTS:
-            plotext.scatter(x.tolist(), y.tolist(), marker=g.POINT_MARKER, color=colour)
+        if len(x) and trace.style in (Style.POINTS, Style.TARGET):
+            marker = g.POINT_MARKER if trace.style is Style.POINTS else g.TARGET_MARKER
+            # In the very cell where a line through that point has its dot.
+            x, y = (
+                np.round(each * (dots * cells - 1)) // dots / max(1, cells - 1)
+                for each, dots, cells in ((x, 2, width), (y, 4, height))
+            )
+            plotext.scatter(x.tolist(), y.tolist(), marker=marker, color=colour)
         elif len(x) and trace.style is Style.DOTTED:
-            dots = np.append(np.arange(x[0], x[-1], 2 / width), x[-1])
-            plotext.scatter(dots.tolist(), np.interp(dots, x, y).tolist(), marker=g.PLOT_MARKER, color=colour)
+            at = np.append(np.arange(x[0], x[-1], 2 / width), x[-1])
+            plotext.scatter(at.tolist(), np.interp(at, x, y).tolist(), marker=g.PLOT_MARKER, color=colour)
         elif len(x):
             x, y = _bucketed(x, y, 2 * width)
             plotext.plot(x.tolist(), y.tolist(), marker=g.PLOT_MARKER, color=colour)

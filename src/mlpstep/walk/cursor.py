@@ -87,6 +87,9 @@ class Walk:
             return self._go(self.state.updates, view.order.start(Phase.INPUT, view.step.sample + 1))
         return self._go(self.state.updates + 1, 0)
 
+    def next_update(self) -> bool:
+        return self._go(self.state.updates + 1, 0)
+
     def previous_sample(self) -> bool:
         return self.back() and self.to_phase(Phase.INPUT)
 

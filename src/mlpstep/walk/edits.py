@@ -40,6 +40,11 @@ def _slot(network: Architecture, parameters: Array, given: Quantity) -> Array:
     return weights[given.unit, given.source, ...]
 
 
+def position(network: Architecture, given: Quantity) -> int:
+    """Of a parameter, in the flat vector."""
+    return int(_slot(network, np.arange(network.parameter_count, dtype=float), given))
+
+
 def number_in(state: State, given: Quantity) -> float:
     """A given number. Here and in `set_number`, `sample` counts through all samples, not the batch."""
     if given.kind is Kind.RATE:

@@ -2,8 +2,8 @@
 
 from itertools import islice
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import count
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.expressions import (
     MINUS,
     PLUS,

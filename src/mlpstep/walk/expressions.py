@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.functions import Array
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.quantities import Quantity
 from mlpstep.walk.text import Line, Span, plain
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.functions import ACTIVATIONS, CROSS_ENTROPY, Array
 from mlpstep.core.update import Update
-from mlpstep.walk import glyphs as g
 from mlpstep.walk import optimiser
 from mlpstep.walk.expressions import (
     Call,

@@ -1,7 +1,7 @@
 """What a whole layer does in each phase, in matrix notation."""
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.functions import CROSS_ENTROPY
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.notation import Notation, function_name
 from mlpstep.walk.quantities import Kind
 

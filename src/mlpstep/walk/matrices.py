@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
-from mlpstep.walk import glyphs as g
+from mlpstep.core import glyphs as g
 from mlpstep.walk.layer_rules import backward_rule, forward_rule, gradient_rule, update_rule
 from mlpstep.walk.notation import function_name
 from mlpstep.walk.order import Phase

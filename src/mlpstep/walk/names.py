@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from itertools import product
 from unicodedata import normalize
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import InputError, count, quoted
 from mlpstep.core.network import Problem, Rule
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.notation import Notation
 from mlpstep.walk.order import order_for
 from mlpstep.walk.quantities import Kind, Quantity

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.functions import CROSS_ENTROPY, LEAK, squared_factor
 from mlpstep.core.network import Method, Problem, Rule
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.optimiser import chain
 from mlpstep.walk.quantities import Kind, Quantity, points_downhill
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.descent import EPSILON, MOMENTUM, SQUARE_DECAY
 from mlpstep.core.network import Problem
 from mlpstep.core.update import Update
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.expressions import (
     Call,
     Constant,

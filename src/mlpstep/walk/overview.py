@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.network import Rule
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.equations import equations
 from mlpstep.walk.layer_rules import backward_rule, forward_rule, update_rule
 from mlpstep.walk.notation import OPTIMISER_LETTERS, derivative, method_name

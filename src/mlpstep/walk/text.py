@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum, auto
 from typing import TypeVar
 
-from mlpstep.walk import glyphs as g
+from mlpstep.core import glyphs as g
 
 T = TypeVar("T")
 
@@ -72,6 +72,10 @@ def sign_role(value: float) -> Role:
 
 def text_of(line: Iterable[Span]) -> str:
     return "".join(text for text, _ in line)
+
+
+def markdown_escaped(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|#&~$])", r"\\\1", text)
 
 
 def width_of(line: Iterable[Span]) -> int:

@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import InputError, quoted
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.numbers import DEFAULT_DIGITS, decimals
 
 LONGEST = 120
@@ -18,7 +18,9 @@ _NUMBER = r"(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
 _TOKEN = re.compile(rf"({_NUMBER})|(\*\*|exp|ln|sqrt|tanh|e(?=\s*(?:\^|\*\*))|[-+*/^()x])|(\S)")
 _THOUSANDS = r"(?<![\d.,])[1-9]\d{0,2}(?:[%s]\d{3})+(?!\d)"
 _PLAIN_SIGNS = str.maketrans(
-    dict.fromkeys(g.DASHES, "-") | dict.fromkeys(g.TIMES + g.DOT, "*") | {g.DIVIDED: "/", g.SQUARED: "^2"}
+    dict.fromkeys(g.DASHES, "-")
+    | dict.fromkeys(g.TIMES + g.DOT, "*")
+    | {g.DIVIDED: "/", g.TYPED_SQUARED: "^2"}
 )
 _OPERATORS: dict[type, Callable[..., float]] = {
     ast.Add: operator.add,

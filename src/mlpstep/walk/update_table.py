@@ -2,7 +2,7 @@
 
 import math
 
-from mlpstep.walk import glyphs as g
+from mlpstep.core import glyphs as g
 from mlpstep.walk.notation import OPTIMISER_LETTERS, derivative
 from mlpstep.walk.overview import optimiser_rules
 from mlpstep.walk.precision import Precision

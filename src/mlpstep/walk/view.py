@@ -33,7 +33,7 @@ class View:
 
     def __init__(self, state: State, update: Update, index: int, zoom: Zoom, digits: int) -> None:
         self.state, self.update, self.digits = state, update, digits
-        self.problem = state.problem
+        self.problem, self._zoom = state.problem, zoom
         self.network = state.problem.architecture
         self.order = order_of(update)
         self.step = self.order.step(min(index, self.order.length - 1), zoom)
@@ -51,6 +51,11 @@ class View:
         """The first update, with nothing worked out."""
         state = State(problem, problem.parameters)
         return cls(state, state.compute(), 0, Zoom.NUMBER, DEFAULT_DIGITS)
+
+    def moved_to(self, index: int) -> Self:
+        view = copy(self)
+        view.step = self.order.step(index, self._zoom)
+        return view
 
     def withholding(self, quantity: Quantity | None) -> Self:
         view = copy(self)

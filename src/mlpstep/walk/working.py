@@ -3,13 +3,13 @@
 import textwrap
 from typing import NamedTuple
 
-from mlpstep.walk.equations import equations
+from mlpstep.walk.equations import equations, in_symbols, known_values
 from mlpstep.walk.matrices import layer_working
 from mlpstep.walk.meaning import meaning
 from mlpstep.walk.order import Phase, Zoom
 from mlpstep.walk.overview import check_working, phase_working, sample_working
 from mlpstep.walk.quantities import Kind, Quantity
-from mlpstep.walk.text import Line
+from mlpstep.walk.text import Line, Role, plain, width_of
 from mlpstep.walk.update_table import update_table
 from mlpstep.walk.view import View
 
@@ -29,7 +29,18 @@ def phase_name(view: View, phase: Phase) -> str:
 def working(view: View, width: int, height: int | None = None) -> Working:
     """Fitted to `height` lines where that can be done by leaving terms out; the caller scrolls the rest."""
     if view.withheld:
-        return Working(step_title(view), equations(view, [view.withheld], width, height), [])
+        known = known_values(view, view.withheld, width, 2)
+        rule: Line = [
+            (view.notation.label(view.withheld), Role.STRONG),
+            plain(" = "),
+            *in_symbols(view, view.withheld),
+        ]
+        fits = known and width_of(rule) <= width  # then putting the numbers in is part of the task
+        return Working(
+            step_title(view),
+            [rule, [], *known] if fits else equations(view, [view.withheld], width, height),
+            [],
+        )
     sentence = textwrap.wrap(meaning(view), width)
     return Working(step_title(view), _lines(view, width, height and max(1, height - len(sentence))), sentence)
 

@@ -2,6 +2,7 @@
 
 from mlpstep.course.marking.grader import CARRIED, Finding, Mark, Verdict, is_rounded_away
 from mlpstep.course.mistakes import wording
+from mlpstep.walk.about import label
 from mlpstep.walk.equations import equations
 from mlpstep.walk.expressions import Expression, map_parts
 from mlpstep.walk.numbers import ALL_DIGITS, format_number
@@ -77,11 +78,6 @@ def evident(view: View, mark: Mark) -> tuple[str, ...]:
     """The mistakes that fit, unless all there is to go on is a step's 0 or 1, which any slip could flip."""
     is_thin = _is_step(view, mark.quantity) and mark.typed.value in (0, 1)
     return tuple(each for each in mark.mistakes if each in (CARRIED, "at-zero") or not is_thin)
-
-
-def label(view: View, quantity: Quantity) -> str:
-    of_sample = view.batched and quantity.is_of_a_sample
-    return view.notation.label(quantity) + f" of sample {quantity.sample + 1}" * of_sample
 
 
 def comparison(view: View, mark: Mark, width: int, height: int | None) -> list[Line]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlpstep.walk import glyphs as g
+from mlpstep.core import glyphs as g
 from mlpstep.walk.expressions import Call, Expression, Product, Quotient, Square, Sum, map_parts
 from mlpstep.walk.formulas import ONE, exp
 from mlpstep.walk.quantities import Kind, Quantity

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.functions import CROSS_ENTROPY
 from mlpstep.core.network import Rule
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.expressions import (
     Call,
     Constant,

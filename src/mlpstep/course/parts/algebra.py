@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import InputError
 from mlpstep.core.network import Problem
 from mlpstep.course.marking.grader import Mark, Verdict
 from mlpstep.course.parts import Answers, Feedback, Field, Part, Row
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.notation import linear_text
 from mlpstep.walk.text import Line, Role, dim, flow, plain
 from mlpstep.walk.typed import parse_whole, value_at

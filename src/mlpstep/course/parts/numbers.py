@@ -7,24 +7,17 @@ from mlpstep.core.functions import ACTIVATIONS
 from mlpstep.course.marking import explain
 from mlpstep.course.marking.grader import Mark, mark
 from mlpstep.course.parts import Answers, Feedback, Field, Part, Row
-from mlpstep.walk import glyphs as g
+from mlpstep.walk.about import about, label
 from mlpstep.walk.equations import equations, in_symbols
 from mlpstep.walk.expressions import operands
 from mlpstep.walk.names import Names
 from mlpstep.walk.notation import function_name
 from mlpstep.walk.order import working_order
-from mlpstep.walk.quantities import OF_PARAMETERS, Kind, Quantity
+from mlpstep.walk.quantities import Kind, Quantity
 from mlpstep.walk.text import Line, Role, dim, flow, plain, text_of
 from mlpstep.walk.typed import Typed, parse_answer
 from mlpstep.walk.view import View
 
-_FOR_A_PARAMETER = {
-    Kind.GRADIENT: "gradient",
-    Kind.PULL: "penalised gradient",
-    Kind.MOMENT: "memory",
-    Kind.SQUARE: "mean square",
-    Kind.DIRECTION: "scaled step",
-}
 _LARGEST_Z = 3  # beyond it, a curve is flat and the slopes are all zeros
 _SMALLEST = 0.004  # four places then give two digits
 
@@ -34,7 +27,7 @@ class Numbers(Part):
         self._view, self._given, names = view, given, Names(view.problem)
         self._asked = {names.of(each): each for each in asked}
         self.fields = [
-            Field(key, explain.label(view, each), about(view, each), 3 if self.is_table else 8, quantity=each)
+            Field(key, label(view, each), about(view, each), 3 if self.is_table else 8, quantity=each)
             for key, each in self._asked.items()
         ]
         self.is_fair = self._suits_a_calculator()
@@ -99,32 +92,6 @@ def _sample_of(view: View, quantity: Quantity) -> int:
     """One past the last for what belongs to the whole batch."""
     own = quantity.is_of_a_sample and not quantity.after
     return quantity.sample if own else len(view.update.samples)
-
-
-def about(view: View, quantity: Quantity) -> str:
-    """What a symbol stands for."""
-    kind, layer, unit, source, _, after = quantity
-    notation = view.notation
-    name = notation.unit(layer, unit)
-    if kind in OF_PARAMETERS:
-        which = (
-            f"bias of {name}"
-            if source is None
-            else f"weight from {notation.unit(layer - 1, source)} to {name}"
-        )
-        return f"the {which}, after the update" if after else f"the {_FOR_A_PARAMETER[kind]} for the {which}"
-    minus = g.MINUS * notation.downhill
-    return {
-        Kind.Z: f"the weighted sum of {name}",
-        Kind.VALUE: "the network's output" if notation.is_output(layer) else "a hidden unit's output",
-        Kind.LOSS: "the loss",
-        Kind.BATCH_LOSS: "the mean of the samples' losses",
-        Kind.BLAME: f"the blame that reaches {name}",
-        Kind.SLOPE: f"the slope of {name}'s activation",
-        Kind.DELTA: f"y {g.MINUS} {g.Y_HAT}"
-        if notation.perceptron
-        else f"{minus}{g.PARTIAL}L/{g.PARTIAL}z at {name}",
-    }[kind] + ", with the new weights" * after
 
 
 class TruthTable(Numbers):

@@ -9,11 +9,11 @@ from mlpstep.challenge import explain
 from mlpstep.challenge.designs import Behaviour, blocks_of, check_size, design, target_of
 from mlpstep.challenge.ladder import LADDER, Challenge
 from mlpstep.challenge.words import describe
+from mlpstep.core import glyphs as g
 from mlpstep.core.logic import input_rows
 from mlpstep.core.network import Problem
 from mlpstep.course.marking.grader import Mark, Verdict
 from mlpstep.course.parts import Answers, Feedback, Field, Part, Row
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.notation import Notation, linear_text
 from mlpstep.walk.quantities import Kind
 from mlpstep.walk.text import Line, Role, dim, paragraph, plain

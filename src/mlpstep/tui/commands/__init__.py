@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Flag, auto
 from typing import Generic, NamedTuple, TypeVar
 
-from mlpstep.walk import glyphs as g
+from mlpstep.core import glyphs as g
 
 Screen_contra = TypeVar("Screen_contra", contravariant=True)
 
@@ -16,11 +16,13 @@ class Mode(Flag):
     EDIT = auto()
     GUESS = auto()
     ANSWER = auto()
+    INSPECT = auto()
+    SELECT = auto()
 
 
 EDITABLE = Mode.MAIN | Mode.PAINT | Mode.PICK | Mode.EDIT
-ANY = EDITABLE | Mode.GUESS | Mode.ANSWER
-ARROWS = g.LEFT + g.UP + g.DOWN + g.RIGHT
+ANY = EDITABLE | Mode.GUESS | Mode.ANSWER | Mode.INSPECT | Mode.SELECT
+ARROWS = g.ARROWS
 _KEY_NAMES = {"right": g.RIGHT, "left": g.LEFT, "up": g.UP, "down": g.DOWN, "escape": "esc"}
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from mlpstep.core import glyphs as g
 from mlpstep.learn.stages import BuildStage, ExperimentStage, Stage, StepStage, TrainStage
 from mlpstep.tui.commands import ARROWS, Command, Mode
 from mlpstep.tui.commands.shared import APP
-from mlpstep.walk import glyphs as g
 
 if TYPE_CHECKING:
     from mlpstep.tui.screens.learn import LearnScreen
@@ -37,7 +37,7 @@ COMMANDS: dict[str, tuple[Command["LearnScreen"], ...]] = {
         Command("c", "Choose the third", lambda s: s.choose(2), when=_offers(2)),
         Command("enter", "Check your number", lambda s: s.check(), Mode.ANSWER, "check", while_typing=True),
         Command("backspace", "Rub out a character", lambda s: s.entry.rub_out(), Mode.ANSWER),
-        Command("d escape", "Done with typing", lambda s: s.set_mode(Mode.MAIN), Mode.ANSWER, "done", 6),
+        Command("d escape", "Done with typing", lambda s: s.set_mode(Mode.MAIN), Mode.ANSWER, "leave the box", 6),
         Command("enter", "Type your number", lambda s: s.set_mode(Mode.ANSWER), hint="answer", when=lambda s: s.wants_a_number),
         Command("right space", "Next step", lambda s: s.step.walk.next(), hint="step", hint_for=g.LEFT + g.RIGHT, when=_can_step),
         Command("left", "Step back", lambda s: s.step.walk.back(), when=_can_step),

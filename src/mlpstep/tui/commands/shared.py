@@ -36,6 +36,7 @@ APP: tuple[Command["Board"], ...] = (
     Command("4", "Go to Practice", lambda s: s.app.go_to("practice"), when=lambda s: s.NAME != "practice"),
     Command("5", "Go to Learn", lambda s: s.app.go_to("learn"), when=lambda s: s.NAME != "learn"),
     Command("G f1", "Glossary", lambda s: s.show_glossary(), ANY, "glossary", 10, while_typing=True),
+    Command("C", "Colours: dark, light or none", lambda s: s.app.next_theme()),
     Command(": ctrl+p", "Find a command by name", lambda s: s.show_palette(), ANY),
     Command("?", "Help", lambda s: s.show_help(), ANY, "help"),
     Command("q ctrl+c ctrl+q", "Quit", lambda s: s.quit(), ANY, "quit", 1, while_typing=True),

@@ -1,10 +1,11 @@
 """The Step screen's commands."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from mlpstep.core import glyphs as g
 from mlpstep.tui.commands import ARROWS, Command, Mode
 from mlpstep.tui.commands.shared import APP, NUMBERS, SAVE, UNDO
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.order import Zoom
 
 if TYPE_CHECKING:
@@ -27,6 +28,12 @@ def _is_asking(screen: "StepScreen") -> bool:
     return screen.view.withheld is not None
 
 
+def _on(*pages: str) -> Callable[["StepScreen"], bool]:
+    return lambda screen: screen.inspector.page.name in pages
+
+
+_INSPECTING = Mode.INSPECT | Mode.SELECT
+
 # fmt: off
 COMMANDS: dict[str, tuple[Command["StepScreen"], ...]] = {
     "Step": (
@@ -36,10 +43,11 @@ COMMANDS: dict[str, tuple[Command["StepScreen"], ...]] = {
         Command("N", "Back a phase", lambda s: s.move(lambda: s.walk.back(Zoom.PHASE))),
         Command("s", "Next sample", lambda s: s.move(s.walk.next_sample), hint="sample", rank=6),
         Command("S", "Back a sample", lambda s: s.move(s.walk.previous_sample)),
-        Command("t pagedown", "Train to the next epoch", lambda s: s.player.run_epoch(), hint="epoch", rank=3, while_playing=True),
+        Command("t pagedown", "Train to the next epoch", lambda s: s.player.run_epoch(), hint="epoch", rank=4, while_playing=True),
         Command("T pageup", "Back an epoch", lambda s: s.move(s.walk.previous_epoch)),
         Command("home", "Back to the start", lambda s: s.move(s.walk.to_start)),
-        Command("a", "Autoplay, or pause", lambda s: s.player.toggle(), hint="play", rank=4, while_playing=True),
+        Command("b", "Run until something happens", lambda s: s.run_until()),
+        Command("a", "Autoplay, or pause", lambda s: s.player.toggle(), hint="play", rank=5, while_playing=True),
         Command("+ =", "Play faster", lambda s: s.player.change_speed(1), while_playing=True),
         Command("-", "Play slower", lambda s: s.player.change_speed(-1), while_playing=True),
     ),
@@ -51,7 +59,6 @@ COMMANDS: dict[str, tuple[Command["StepScreen"], ...]] = {
         Command("up", "Scroll the working up", lambda s: s.scroll_working(-1)),
     ),
     "Guess": (
-        Command("g", "Guess each number first", lambda s: s.guesser.start(), hint="guess", rank=2),
         Command("enter", "Check your number", lambda s: s.guesser.check(), Mode.GUESS, "check", while_typing=True, when=_is_asking),
         Command("right", "Give up, and show it", lambda s: s.guesser.give_up(), Mode.GUESS, "show", while_typing=True, when=_is_asking),
         Command("enter right space", "Next number", lambda s: s.guesser.move(s.walk.next), Mode.GUESS, "next", when=lambda s: not _is_asking(s)),
@@ -63,6 +70,32 @@ COMMANDS: dict[str, tuple[Command["StepScreen"], ...]] = {
         Command("down", "Scroll the working down", lambda s: s.scroll_working(1), Mode.GUESS, while_typing=True),
         Command("up", "Scroll the working up", lambda s: s.scroll_working(-1), Mode.GUESS, while_typing=True),
         Command("g escape", "Stop guessing", lambda s: s.set_mode(Mode.MAIN), Mode.GUESS, "stop", while_typing=True),
+    ),
+    "Inspect": (
+        Command("right", "Next operand, path or weight", lambda s: s.inspector.turn(1), Mode.INSPECT, "choose", 1, g.LEFT + g.RIGHT, when=_on("WHY", "CHAIN", "SURFACE")),
+        Command("left", "The one before", lambda s: s.inspector.turn(-1), Mode.INSPECT, when=_on("WHY", "CHAIN", "SURFACE")),
+        Command("down enter", "Go into that operand", lambda s: s.inspector.descend(), Mode.INSPECT, "into it", when=_on("WHY")),
+        Command("up backspace", "Come back", lambda s: s.inspector.come_back(), Mode.INSPECT, "back"),
+        Command("+ =", f"Try twice the {g.ETA}", lambda s: s.inspector.try_rate(2), Mode.INSPECT, f"try another {g.ETA}", 1, "+-", when=_on("LINE", "SURFACE")),
+        Command("-", f"Try half the {g.ETA}", lambda s: s.inspector.try_rate(0.5), Mode.INSPECT, when=_on("LINE", "SURFACE")),
+        Command("d", "Choose in the diagram", lambda s: s.set_mode(Mode.SELECT), Mode.INSPECT, "diagram", 2),
+        Command("left", "To the left", lambda s: s.inspector.trail.move(-1, 0), Mode.SELECT, "move", 0, ARROWS),
+        Command("right", "To the right", lambda s: s.inspector.trail.move(1, 0), Mode.SELECT),
+        Command("up", "Unit or weight above", lambda s: s.inspector.trail.move(0, -1), Mode.SELECT),
+        Command("down", "Unit or weight below", lambda s: s.inspector.trail.move(0, 1), Mode.SELECT),
+        Command("enter d", "Take this one", lambda s: s.set_mode(Mode.INSPECT), Mode.SELECT, "take it"),
+        Command("tab", "Its other numbers", lambda s: s.inspector.trail.next_kind(), _INSPECTING, "its other numbers", 4),
+        Command("p", "Pin it to watch, or unpin", lambda s: s.pin(), _INSPECTING, "pin", 3),
+        Command("y escape", "Done: back to stepping", lambda s: s.set_mode(Mode.MAIN), _INSPECTING, "done"),
+        Command("b", "Run until something happens", lambda s: s.run_until(), _INSPECTING),
+    ),
+    "Views": (
+        Command("w", "Why this number?", lambda s: s.show_page("WHY"), _INSPECTING),
+        Command("c", "Chain rule, path by path", lambda s: s.show_page("CHAIN"), _INSPECTING),
+        Command("n", "Nudge test", lambda s: s.show_page("NUDGE"), _INSPECTING),
+        Command("f", "Activation and its slope", lambda s: s.show_page("ACTIVATION"), _INSPECTING),
+        Command("l", "Loss against this weight", lambda s: s.show_page("LINE"), _INSPECTING),
+        Command("m", "Map of the loss surface", lambda s: s.show_page("SURFACE"), _INSPECTING),
     ),
     "Image": (
         Command("left", "Pixel to the left", lambda s: s.brush.move(0, -1), Mode.PAINT, "move", 3, ARROWS),
@@ -84,7 +117,10 @@ COMMANDS: dict[str, tuple[Command["StepScreen"], ...]] = {
         Command("enter i escape", "Done: back to stepping", lambda s: s.set_mode(Mode.MAIN), Mode.PAINT | Mode.PICK, "done"),
     ),
     "Numbers": NUMBERS,
-    "Change": (
+    "Ask and change": (
+        Command("y", "Why this number? Inspect it", lambda s: s.inspect(s.view.quantity), hint="why", rank=1),
+        Command("g", "Guess each number first", lambda s: s.guesser.start(), hint="guess", rank=2),
+        Command("P", "Unpin all", lambda s: s.watch_list.pins.clear(), when=lambda s: bool(s.watch_list.pins)),
         Command("x", "Switch steps to sigmoids", lambda s: s.switch_to_sigmoids(), hint="sigmoids", rank=1, when=_has_steps),
         Command("i", "Paint or pick the image", lambda s: s.set_mode(Mode.PAINT), hint="paint", rank=2, when=_has_image),
         Command("i", "Pick a sample", lambda s: s.set_mode(Mode.PICK), hint="pick", rank=5, when=_has_table),
@@ -97,6 +133,7 @@ COMMANDS: dict[str, tuple[Command["StepScreen"], ...]] = {
         Command("o", "Open a preset or a file", lambda s: s.documents.open(), hint="open", rank=3),
         Command("c", "Create a new problem", lambda s: s.documents.create(), hint="new", rank=8),
         SAVE,
+        Command("E", "Export a script or handout", lambda s: s.documents.export()),
         *APP,
     ),
 }

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from mlpstep.core import glyphs as g
 from mlpstep.tui.commands import Command
 from mlpstep.tui.commands.shared import APP
-from mlpstep.walk import glyphs as g
 
 if TYPE_CHECKING:
     from mlpstep.tui.screens.train import TrainScreen

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
+from mlpstep.core import glyphs as g
 from mlpstep.course.exercise import Attempt
 from mlpstep.course.parts import Field, Part
 from mlpstep.tui.entry import box
 from mlpstep.tui.panels.feedback import MARKS
 from mlpstep.tui.widgets.panel import Picture, Spot
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.text import Line, Role, Span, dim, plain, side_by_side, width_of
 
 _GAP = 4
@@ -97,7 +97,7 @@ class _Painter:
             selected = self._cursor == Stop(field, option)
             mark = self._mark(field) if self._attempt.answers.get(field.key) == option else _NO_MARK
             spots.append(Spot(Region(0, len(lines), len(option) + 4, 1), Stop(field, option)))
-            pointer = (g.POINTER, Role.KEY) if selected else dim(g.DOT)
+            pointer = (g.POINTER, Role.KEY) if selected else dim(g.BULLET)
             lines.append(
                 [pointer, plain(" "), (option, Role.FOCUS if selected else Role.PLAIN), plain(" "), mark]
             )

@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 from rich.cells import cell_len
 from textual.geometry import Region
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import printable
 from mlpstep.core.network import PLAIN, Problem, Rule
 from mlpstep.tui.commands import Command
 from mlpstep.tui.panels.frame import shortened, spread
 from mlpstep.tui.widgets.panel import Picture, Spot
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.numbers import format_number
 from mlpstep.walk.text import Line, Role, dim, plain, width_of
 from mlpstep.walk.view import View
 from mlpstep.walk.working import phase_name
 
 _ROOMY = 100
-_APART = f" {g.DOT} "
+_APART = f" {g.APART} "
 
 
 class Tab(NamedTuple):
@@ -51,7 +51,7 @@ def title_line(screen: str, titles: list[str], mark: str, facts: list[str], widt
     for gap, shown, title in product((1 + (width >= _ROOMY), 0), (facts, facts[len(facts) > 2 :]), titles):
         (tabs,), spots = _tabs(screen, gap)
         right = [dim(_APART.join(shown) + " ")]
-        if cell_len(title) <= (room := width - width_of(tabs + right) - len(mark) - 2):
+        if cell_len(title) <= (room := width - width_of(tabs + right) - len(mark) - 3):
             break
     left = [*tabs, (f" {shortened(printable(title), room)}", Role.STRONG), dim(mark)]
     return Picture([spread(left, right, width)], spots)

@@ -3,11 +3,11 @@
 from mlpstep.challenge.designs import Behaviour
 from mlpstep.challenge.ladder import Challenge
 from mlpstep.challenge.words import describe
+from mlpstep.core import glyphs as g
 from mlpstep.tui.keeper import Keeper
 from mlpstep.tui.panels.bars import title_line
 from mlpstep.tui.panels.frame import shortened, spread
 from mlpstep.tui.widgets.panel import Picture
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.text import Role, plain
 
 

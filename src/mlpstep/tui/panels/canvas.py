@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from mlpstep.walk import glyphs as g
+from mlpstep.core import glyphs as g
 from mlpstep.walk.text import Line, Role
 
 ACROSS, DOWN = len(g.DOT_BITS), len(g.DOT_BITS[0])

@@ -1,12 +1,16 @@
 """The network: units with their values or their δ, joined by edges."""
 
+from typing import NamedTuple
+
+from textual.geometry import Region
+
+from mlpstep.core import glyphs as g
 from mlpstep.tui.panels.canvas import Canvas
 from mlpstep.tui.panels.diagram_edges import Edges, parameter_label
 from mlpstep.tui.panels.diagram_focus import Focus
 from mlpstep.tui.panels.diagram_layout import Column, Layout, layout
 from mlpstep.tui.panels.frame import titled
-from mlpstep.tui.widgets.panel import Picture
-from mlpstep.walk import glyphs as g
+from mlpstep.tui.widgets.panel import Picture, Spot
 from mlpstep.walk.numbers import compact_number
 from mlpstep.walk.order import Phase
 from mlpstep.walk.quantities import Kind, Quantity
@@ -33,6 +37,12 @@ LEGEND: list[Line] = [
 ]
 
 
+class Unit(NamedTuple):
+    """What a click on one gives: the number that it shows."""
+
+    quantity: Quantity
+
+
 def diagram_panel(view: View, focus: Focus, width: int, height: int, margin: int = 0) -> Picture:
     canvas = Canvas(width - 1 - margin, height - 1)
     placed = _layout(view, focus, canvas)
@@ -41,12 +51,17 @@ def diagram_panel(view: View, focus: Focus, width: int, height: int, margin: int
     edges = Edges(view, focus, placed, canvas)
     _bottom_row(view, focus, placed.digits, canvas)
     note = "weaker edges left out" if edges.thinned else ""
+    spots = tuple(
+        Spot(Region(margin + column.left, y, column.width, 1), Unit(_held(view, focus, column.layer, unit)))
+        for column in placed.columns
+        for unit, y in column.rows.items()
+    )
     before, beyond = placed.columns[0].layer, view.network.depth - placed.columns[-1].layer
     if before or beyond:
         note = f"{g.LEFT * bool(before)} layers {g.RIGHT * bool(beyond)}".strip()
     return titled(
         f"Network {view.network.shape}" if view.network.depth < 5 else "Network",
-        Picture([[dim(" " * margin), *line] for line in canvas.lines()]),
+        Picture([[dim(" " * margin), *line] for line in canvas.lines()], spots),
         width,
         note,
     )
@@ -55,7 +70,7 @@ def diagram_panel(view: View, focus: Focus, width: int, height: int, margin: int
 def _layout(view: View, focus: Focus, canvas: Canvas) -> Layout:
     depth, unit = view.network.depth, focus.unit or 0
     if not focus.layer:
-        gap, ends = 1 if focus.phase is Phase.INPUT else depth, (0, 0)
+        gap, ends = 1 if focus.phase is Phase.INPUT else depth, (unit, 0)
     elif focus.backward and focus.layer < depth:
         gap, ends = focus.gap, (unit, 0)
     else:
@@ -81,12 +96,11 @@ def _units(view: View, focus: Focus, column: Column, digits: int, canvas: Canvas
         if layer == 0:
             text = compact_number(value or 0, digits - 1, significant=1)
             canvas.text(column.left, y, name, Role.DIM)
-            canvas.text(
-                column.left + column.name_width, y, text.rjust(digits), Role.PLAIN if value else Role.DIM
-            )
+            role = Role.FOCUS if (focus.layer, focus.unit) == (0, unit) else Role.PLAIN if value else Role.DIM
+            canvas.text(column.left + column.name_width, y, text.rjust(digits), role)
             continue
         if focus.layer:
-            active = layer == focus.layer and focus.unit in (None, unit)
+            active = focus.has_unit(layer, unit)
         else:
             active = notation.is_output(layer) and focus.phase in (Phase.FORWARD, Phase.LOSS, Phase.CHECK)
         role = Role.DELTA if quantity.kind is Kind.DELTA else Role.DIM if value is None else Role.PLAIN
@@ -108,7 +122,12 @@ def _units(view: View, focus: Focus, column: Column, digits: int, canvas: Canvas
 def _bottom_row(view: View, focus: Focus, digits: int, canvas: Canvas) -> None:
     """The bias in focus, and a key to the edges."""
     y = canvas.height - 1
-    if focus.unit is not None and not focus.backward and view.network.layer(focus.layer).has_bias:
+    if (
+        focus.layer
+        and focus.unit is not None
+        and not focus.backward
+        and view.network.layer(focus.layer).has_bias
+    ):
         bias = Quantity(Kind.PARAMETER, focus.layer, focus.unit)
         name = f" bias {view.notation.symbol(bias)} "
         active = focus.parameter is None or focus.parameter.source is None

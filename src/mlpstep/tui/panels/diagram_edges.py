@@ -3,10 +3,10 @@
 from itertools import pairwise
 from typing import NamedTuple
 
+from mlpstep.core import glyphs as g
 from mlpstep.tui.panels.canvas import Canvas, Cell
 from mlpstep.tui.panels.diagram_focus import Focus
 from mlpstep.tui.panels.diagram_layout import Column, Layout
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.numbers import compact_number
 from mlpstep.walk.order import Phase
 from mlpstep.walk.quantities import Kind, Quantity
@@ -82,6 +82,11 @@ class Edges:
         if self._small and len({self._own_row(edge, edges) for edge in edges}) == count:
             for edge in edges:
                 self._label_along(edge, edges)
+        elif focus.path:
+            lit = [edge for edge in edges if edge.active]
+            for edge in lit:
+                self._label_along(edge, edges)
+            edges = edges if count <= _FEW_EDGES else lit or self._strongest(edges, 0)
         elif focus.phase is Phase.INPUT and focus.layer and count <= 2 * self._canvas.height:
             for edge in edges:  # while editing, the sheet has the other weights
                 if edge.active:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mlpstep.walk.order import Phase, Zoom
-from mlpstep.walk.quantities import Kind, Quantity
+from mlpstep.walk.quantities import OF_PARAMETERS, Kind, Quantity
 from mlpstep.walk.view import View
 
 
@@ -15,6 +15,13 @@ class Focus(NamedTuple):
     unit: int | None = None
     parameter: Quantity | None = None
     """Narrows a unit to one of its weights, or its bias."""
+    path: tuple[int, ...] = ()
+    """Goes on from that weight to an output: one unit for each layer."""
+
+    def has_unit(self, layer: int, unit: int) -> bool:
+        if self.path:
+            return layer >= self.layer and self.path[layer - self.layer] == unit
+        return layer == self.layer and self.unit in (None, unit)
 
     @property
     def backward(self) -> bool:
@@ -26,6 +33,8 @@ class Focus(NamedTuple):
         return self.layer + self.backward
 
     def has_edge(self, layer: int, source: int, target: int) -> bool:
+        if self.path and layer > self.layer:
+            return self.has_unit(layer - 1, source) and self.has_unit(layer, target)
         if not self.layer:
             return self.phase in (Phase.FORWARD, Phase.BACKWARD, Phase.UPDATE)
         if layer != self.gap or (self.parameter and self.parameter.source != source):
@@ -49,3 +58,14 @@ def focus_on(given: Quantity) -> Focus:
     if given.kind is Kind.PARAMETER:
         return Focus(Phase.INPUT, given.layer, given.unit, given)
     return Focus(Phase.INPUT)
+
+
+def focus_on_number(quantity: Quantity) -> Focus:
+    kind, layer, unit, *_ = quantity
+    if kind in OF_PARAMETERS:
+        return Focus(Phase.INPUT, layer, unit, quantity)
+    if kind in (Kind.LOSS, Kind.BATCH_LOSS, Kind.TARGET):
+        return Focus(Phase.LOSS)
+    if layer == 0:
+        return Focus(Phase.INPUT, unit=unit if kind is Kind.VALUE else None)
+    return Focus(Phase.FORWARD if kind in (Kind.Z, Kind.VALUE) else Phase.BACKWARD, layer, unit)

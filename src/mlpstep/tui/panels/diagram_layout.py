@@ -4,6 +4,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from mlpstep.core import glyphs as g
 from mlpstep.walk.text import window
 
 _ROOMY_GAP = 11  # holds "old→new"
@@ -55,7 +56,8 @@ def _column(sizes: tuple[int, ...], layer: int, height: int, digits: int, around
     pitch = max(1 + named_above, min(_WIDEST_PITCH, span // max(1, len(units) - 1)))
     top = max(margin, (height - pitch * (len(units) - 1)) // 2)
     last_number = sum(sizes[1 : layer + 1]) if 0 < layer < len(sizes) - 1 else size
-    name_width = 0 if named_above else 1 + len(str(last_number)) + (layer == len(sizes) - 1)  # room for δŷ₁
+    letters = 1 + len(g.Y_HAT) * (layer == len(sizes) - 1)  # room for δŷ₁
+    name_width = 0 if named_above else letters + len(str(last_number))
     width = name_width + (digits + 2 if layer else digits + 1)
     rows = {unit: top + pitch * place for place, unit in enumerate(units)}
     return Column(layer, 0, width, rows, name_width, units.start, size - units.stop)

@@ -1,9 +1,9 @@
 """What the grader says of an answer."""
 
+from mlpstep.core import glyphs as g
 from mlpstep.course.marking.explain import comparison
 from mlpstep.course.marking.grader import Verdict
 from mlpstep.course.parts import Feedback
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.text import Line, Role, Span, paragraph
 from mlpstep.walk.view import View
 

@@ -2,8 +2,8 @@
 
 from rich.cells import cell_len, set_cell_size
 
+from mlpstep.core import glyphs as g
 from mlpstep.tui.widgets.panel import Picture, Spot
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.text import Line, Role, dim, plain, text_of
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
+from mlpstep.core import glyphs as g
 from mlpstep.course.kinds import labels
 from mlpstep.course.progress import Progress
 from mlpstep.learn.lessons import Lesson, lessons
@@ -15,7 +16,6 @@ from mlpstep.tui.panels.feedback import MARKS
 from mlpstep.tui.panels.frame import indented, shortened, spread
 from mlpstep.tui.panels.train.bars import scores
 from mlpstep.tui.widgets.panel import Picture, Spot
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.text import Line, Role, dim, paragraph, plain, width_of
 
 LEGEND: list[Line] = [
@@ -34,7 +34,7 @@ def header(lesson: Lesson, visit: Visit, progress: Progress, width: int) -> Pict
     top = title_line("learn", [""], "", [place], width)
     dots: Line = []
     for page in lesson.pages:
-        is_done = (lesson.key, page.title) in progress.pages_done
+        is_done = (lesson.key, page.key) in progress.pages_done
         sign = g.POINTS[is_done]
         dots.append(
             (f"[{sign}]", Role.KEY)
@@ -48,7 +48,8 @@ def header(lesson: Lesson, visit: Visit, progress: Progress, width: int) -> Pict
             )
         )
     right: Line = []
-    if isinstance(stage := visit.stage, TrainStage):
+    is_over = visit.page is lesson.pages[-1] and visit.is_done and lesson.practice
+    if isinstance(stage := visit.stage, TrainStage) and not is_over:
         right = [
             dim(f"epoch {stage.desk.look.snapshot.epoch:,}"),
             *scores(stage.desk.look.snapshot, losses=False),
@@ -82,7 +83,7 @@ def task(visit: Visit, typed: str | None, error: str, width: int, height: int) -
     elif feedback and not (isinstance(stage, TrainStage) and stage.is_at_the_end):
         onward = "press space" if isinstance(stage, TrainStage | ExperimentStage) else "try it"
         lines += paragraph(f"{feedback.text} Now {onward}.", width, MARKS[feedback.verdict])
-    elif isinstance(stage, TrainStage) and stage.is_at_the_end:
+    elif isinstance(stage, TrainStage) and stage.is_at_the_end and not visit.is_asking:
         lines += paragraph("Press space again for the next run.", width, ("Try:", Role.KEY))
     else:
         lines += paragraph(visit.words("task"), width, ("Predict:" if visit.is_asking else "Try:", Role.KEY))

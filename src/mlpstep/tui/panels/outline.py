@@ -3,10 +3,10 @@
 from functools import lru_cache
 from itertools import pairwise, product
 
+from mlpstep.core import glyphs as g
 from mlpstep.tui.panels.canvas import Canvas
 from mlpstep.tui.panels.frame import titled
 from mlpstep.tui.widgets.panel import Picture
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.text import Role, elide
 
 _MOST_UNITS = 9

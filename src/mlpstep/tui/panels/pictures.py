@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlpstep.challenge.designs import Behaviour, is_on
+from mlpstep.core import glyphs as g
 from mlpstep.core.functions import Array
 from mlpstep.core.kernel import run_forward
 from mlpstep.core.logic import bits_of, input_rows
 from mlpstep.tui.panels.frame import indented, titled
 from mlpstep.tui.panels.plane import Plane
 from mlpstep.tui.widgets.panel import Picture
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.notation import Notation
 from mlpstep.walk.quantities import Kind, Quantity
 from mlpstep.walk.text import Line, Role, Span, dim, plain, side_by_side, window

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
+from mlpstep.core import glyphs as g
 from mlpstep.course.exercise import Attempt, Exercise
 from mlpstep.course.parts import Field
 from mlpstep.course.progress import Status
 from mlpstep.course.session import Session
 from mlpstep.tui.panels.bars import title_line
 from mlpstep.tui.panels.diagram import diagram_panel
-from mlpstep.tui.panels.diagram_focus import Focus
+from mlpstep.tui.panels.diagram_focus import Focus, focus_on_number
 from mlpstep.tui.panels.outline import outline_panel
 from mlpstep.tui.widgets.panel import Picture, Spot
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.order import Phase
-from mlpstep.walk.quantities import Kind, Quantity, value_of
+from mlpstep.walk.quantities import Quantity, value_of
 from mlpstep.walk.text import Line, Role, Span, dim, flow, paragraph, plain, width_of, window
 from mlpstep.walk.view import View
 
@@ -102,9 +102,5 @@ def network_panel(attempt: Attempt, field: Field | None, width: int, height: int
     }
     view = View.at_start(design) if (design := attempt.design) else exercise.view
     sample = asked.sample if asked else 0
-    focus = Focus(Phase.LOSS if asked and asked.kind is Kind.LOSS else Phase.INPUT)
-    if asked and asked.kind in (Kind.PARAMETER, Kind.GRADIENT):
-        focus = Focus(Phase.INPUT, asked.layer, asked.unit, asked)
-    elif asked and asked.layer:
-        focus = Focus(Phase.BACKWARD if asked.kind is Kind.DELTA else Phase.FORWARD, asked.layer, asked.unit)
+    focus = focus_on_number(asked) if asked else Focus(Phase.INPUT)
     return diagram_panel(_Known(view, sample, known), focus, width, height)

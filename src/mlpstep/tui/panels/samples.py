@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from textual.geometry import Region
 
+from mlpstep import charset
+from mlpstep.core import glyphs as g
 from mlpstep.core.datasets import are_labels, class_of
 from mlpstep.core.errors import printable
 from mlpstep.core.functions import Array
@@ -13,7 +15,6 @@ from mlpstep.core.logic import bits_of
 from mlpstep.core.network import GRID
 from mlpstep.tui.panels.frame import indented, shortened, titled
 from mlpstep.tui.widgets.panel import Picture, Spot
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.numbers import compact_number, short_number
 from mlpstep.walk.quantities import Kind
 from mlpstep.walk.text import Line, Role, Span, columns, dim, elide, plain, width_of, window
@@ -80,7 +81,8 @@ def _pixel(value: float, wide: int, tall: int, selected: bool) -> list[Line]:
         label = [((f"[{text}]" if len(text) + 2 <= wide else g.POINTER + text).center(wide), Role.FOCUS)]
     else:
         left, right = (wide - len(text) + 1) // 2, (wide - len(text)) // 2
-        label = [(g.SHADES[level] * left, fill), (text, ink), (g.SHADES[level] * right, fill)]
+        margin = " " * charset.is_ascii + g.SHADES[level] * wide  # a dot would read as part of the number
+        label = [(margin[:left][::-1], fill), (text, ink), (margin[:right], fill)]
     return [label if row == tall // 2 else [(g.SHADES[level] * wide, fill)] for row in range(tall)]
 
 

@@ -6,10 +6,10 @@ from itertools import accumulate
 
 from textual.geometry import Region
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import printable
 from mlpstep.tui.panels.frame import indented, titled
 from mlpstep.tui.widgets.panel import Picture, Spot
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.edits import number_in
 from mlpstep.walk.numbers import ALL_DIGITS, compact_number, format_number
 from mlpstep.walk.quantities import Kind, Quantity
@@ -48,7 +48,7 @@ def sheet_panel(view: View, sheet: Sheet, error: str, width: int, height: int) -
     lines += [[]] * (room - len(lines)) + foot
     note = f"before update {view.state.number:,}"
     if visible.stop < starts[-1]:
-        note = f"{g.DOWN} more, down to {g.ETA} {g.DOT} {note}"
+        note = f"{g.DOWN} more, down to {g.ETA} {g.APART} {note}"
     return titled("Edit the numbers", Picture(indented(lines), tuple(spots)), width, note, Role.KEY)
 
 

@@ -47,6 +47,9 @@ def regions(visit: Visit, area: Region) -> dict[str, Region]:
 
 def text_panel(visit: Visit, width: int, height: int) -> Picture:
     lines = paragraph(visit.words("text"), min(width - 2 - (width < 78), 100))
+    if visit.is_asking and visit.feedback:  # the verdict has taken the question's place
+        question = paragraph(visit.words("task"), width - 3, role=Role.KEY)
+        lines += question * (len(lines + question) < height)
     return titled(visit.page.title, Picture(indented([[]] * (height > 13) + lines)), width, role=Role.STRONG)
 
 
@@ -69,9 +72,7 @@ def main_panel(visit: Visit, turns: int, width: int, height: int) -> Picture:
         case ShapeStage():
             return outline_panel(stage.shape, width, height)
         case ExperimentStage():
-            return titled(
-                stage.experiment.question, Picture(indented(_experiment(stage, min(width - 2, 110)))), width
-            )
+            return titled("Experiment", Picture(indented(_experiment(stage, min(width - 2, 110)))), width)
     raise NotImplementedError
 
 
@@ -95,7 +96,10 @@ def second_panel(visit: Visit, scroll: int, width: int, height: int) -> tuple[Pi
         case TrainStage():
             desk = stage.desk
             marker = desk.look.snapshot.epoch if desk.is_looking_back else None
-            name = stage.label or desk.settings.loss
+            name = (
+                f"{desk.settings.loss}, {stage.label}" if stage.label != desk.settings.loss else stage.label
+            )
+            name = name.removesuffix(", ")
             return train_bars.loss_panel(name, desk.points, desk.earlier, False, marker, width, height), 0
     return Picture([]), 0
 

@@ -5,10 +5,10 @@ from functools import lru_cache
 from textual.geometry import Region
 
 from mlpstep.challenge.designs import Behaviour
+from mlpstep.core import glyphs as g
 from mlpstep.tui.panels.frame import titled
 from mlpstep.tui.panels.samples import SampleRow
 from mlpstep.tui.widgets.panel import Picture, Spot
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.notation import Notation
 from mlpstep.walk.numbers import short_number
 from mlpstep.walk.quantities import Quantity

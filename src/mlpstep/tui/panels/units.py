@@ -4,10 +4,10 @@ from textual.geometry import Region
 
 from mlpstep.challenge.designs import OUTPUT_ACTIVATIONS, Behaviour
 from mlpstep.challenge.words import describe
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import printable
 from mlpstep.tui.panels.frame import indented, titled
 from mlpstep.tui.widgets.panel import Picture, Spot
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.notation import Notation
 from mlpstep.walk.numbers import compact_number
 from mlpstep.walk.quantities import Quantity

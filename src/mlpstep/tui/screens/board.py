@@ -12,12 +12,12 @@ from textual.screen import Screen
 from mlpstep.tui.commands import Command, Mode
 from mlpstep.tui.panels import bars
 from mlpstep.tui.widgets.panel import Painter, Panel, Picture
-from mlpstep.walk.text import Line
+from mlpstep.walk.text import Line, paragraph
 
 if TYPE_CHECKING:
     from mlpstep.tui.app import MlpstepApp
 
-_SMALLEST = (60, 20)  # a smaller terminal shows the top left of this
+_SMALLEST = (80, 23)  # tmux takes one row of 24
 
 
 class Board(Screen[None], inherit_bindings=False):
@@ -39,10 +39,12 @@ class Board(Screen[None], inherit_bindings=False):
     def __init__(self, painters: dict[str, Painter]) -> None:
         super().__init__()
         self.mode: Mode = Mode.MAIN
-        self._notice = ""
+        self._notice, self._is_stale = "", False
         self._panels = {
             name: Panel(partial(self._paint_if_placed, name, paint), name)
-            for name, paint in (painters | {"footer": self._paint_footer}).items()
+            for name, paint in (
+                painters | {"footer": self._paint_footer, "small": self._paint_too_small}
+            ).items()
         }
         self._regions: dict[str, Region] = {}
 
@@ -75,9 +77,17 @@ class Board(Screen[None], inherit_bindings=False):
     def on_resize(self) -> None:
         self._arrange()
 
+    def restyle(self) -> None:
+        for panel in self._panels.values():
+            panel.forget()
+            panel.refresh()
+
     def _arrange(self) -> None:
         width, height = map(max, self.app.size, _SMALLEST)
         regions = self.regions(width, height - 1) | {"footer": Region(0, height - 1, width, 1)}
+        if self._is_too_small:
+            regions = dict.fromkeys(regions, Region())
+        regions["small"] = Region(0, 0, *self.app.size) if self._is_too_small else Region()
         for name, region in regions.items():
             if region != self._regions.get(name):
                 styles = self._panels[name].styles
@@ -91,15 +101,40 @@ class Board(Screen[None], inherit_bindings=False):
     def redraw(self) -> None:
         self.look()
         self._arrange()
+        if not self.app.message_queue_size:
+            self._repaint()
+        elif not self._is_stale:  # more keys are waiting, and only the last one's frame is worth sending
+            self._is_stale = self.app.call_later(self._repaint)
+
+    def _repaint(self) -> None:
+        self._is_stale = False
         for panel in self.shown_panels:
             panel.repaint()
+
+    @property
+    def _is_too_small(self) -> bool:
+        return any(have < need for have, need in zip(self.app.size, _SMALLEST, strict=True))
+
+    def _paint_too_small(self, width: int, height: int) -> Picture:
+        size = f"{self.app.size.width}x{self.app.size.height}"
+        return Picture(
+            paragraph(f"This window is {size}. Make it 80x24 to go on where you were, or press q.", width)
+        )
 
     @property
     def shown_panels(self) -> list[Panel]:
         return [panel for name, panel in self._panels.items() if self._regions[name].area]
 
     def _paint_footer(self, width: int, _: int) -> Picture:
-        return bars.notice(self._notice, width) if self._notice else bars.footer(self.commands(), width)
+        commands = self.commands()
+        if self.is_typing:
+            commands = tuple(each for each in commands if not (len(each.key) == 1 and each.key.isalpha()))
+        return bars.notice(self._notice, width) if self._notice else bars.footer(commands, width)
+
+    @property
+    def is_typing(self) -> bool:
+        """Whether letters go into a box just now, and so are not commands."""
+        return False
 
     def groups(self) -> dict[str, list[Command[Any]]]:
         """The commands that apply just now, by group."""
@@ -115,7 +150,10 @@ class Board(Screen[None], inherit_bindings=False):
     def press(self, event: events.Key) -> None:
         character = event.character if event.is_printable else None
         self._notice = ""
-        if character and self.type(character):
+        if self._is_too_small:
+            if event.key in ("q", "ctrl+c", "ctrl+q"):
+                self.quit()
+        elif character and self.type(character):
             self.redraw()
         else:
             key = character if character and event.key != "space" else event.key
@@ -153,7 +191,7 @@ class Board(Screen[None], inherit_bindings=False):
     def quit(self) -> None:
         # What is being typed counts too, but something bad must not block the way out.
         self.commit()
-        self.app.step.documents.after_saving("quitting", self.app.exit)
+        self.app.step.documents.after_saving("quitting", self.app.leave)
 
     def show_help(self) -> None:
         from mlpstep.tui.screens.help import HelpScreen

@@ -1,10 +1,10 @@
 """The course's contents, with the learner's progress."""
 
+from mlpstep.core import glyphs as g
 from mlpstep.course.kinds import kinds, labels
 from mlpstep.course.progress import Progress
 from mlpstep.learn.lessons import Lesson, lessons
 from mlpstep.tui.screens.picker import Entry, Picker
-from mlpstep.walk import glyphs as g
 
 
 class ContentsDialog(Picker[Lesson, Lesson]):
@@ -17,7 +17,7 @@ class ContentsDialog(Picker[Lesson, Lesson]):
         wanted, progress, found = typed.strip().lower(), self._progress, []
         for number, lesson in enumerate(lessons(), 1):
             if wanted == str(number) or wanted in lesson.title.lower():
-                done = [(lesson.key, page.title) in progress.pages_done for page in lesson.pages]
+                done = [(lesson.key, page.key) in progress.pages_done for page in lesson.pages]
                 practice = [
                     labels()[key] + g.RIGHT_ANSWER * progress.status(key).is_done
                     for key in lesson.practice

@@ -8,9 +8,9 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Static
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import InputError
 from mlpstep.tui.screens.dialog import Dialog, Result
-from mlpstep.walk import glyphs as g
 
 
 class _Rows(VerticalScroll, can_focus=False, inherit_bindings=False):

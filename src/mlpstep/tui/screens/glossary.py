@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from textual.widget import Widget
 from textual.widgets import Input
 
+from mlpstep.core import glyphs as g
 from mlpstep.learn.glossary import Term, glossary
 from mlpstep.learn.lessons import Lesson, lessons
 from mlpstep.tui.screens.picker import Entry, Picker
 from mlpstep.tui.widgets.panel import Panel, Picture
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.text import Role, dim, paragraph
 
 

@@ -3,24 +3,26 @@
 from typing import Any
 
 from mlpstep.tui.commands import Command
-from mlpstep.tui.screens.note import Note
+from mlpstep.tui.screens.pager import Pager
 from mlpstep.walk.text import Line, Role, plain, side_by_side
 
 
-def _group(name: str, commands: list[Command[Any]]) -> list[Line]:
-    width = max(len(command.key) for command in commands)
+def _group(name: str, commands: list[Command[Any]], width: int) -> list[Line]:
+    rows = [(command.key, command.title) for command in commands if not command.key.isdigit()]
+    rows += [("1-5", "Go to another screen")] * (len(rows) < len(commands))
     return [
         [(name, Role.STRONG)],
-        *([(f" {command.key:>{width}}", Role.KEY), plain(f"  {command.title}")] for command in commands),
+        *([(f"{key:>{width}}", Role.KEY), plain(f"  {title}")] for key, title in rows),
     ]
 
 
-class HelpScreen(Note):
+class HelpScreen(Pager):
     def __init__(self, groups: dict[str, list[Command[Any]]], legend: list[Line]) -> None:
-        blocks = [_group(name, commands) for name, commands in groups.items()]
+        def column(names: list[str]) -> list[Line]:
+            width = max(3, *(len(command.key) for name in names for command in groups[name]))
+            return [line for name in names for line in _group(name, groups[name], width)]
 
-        def halves(cut: int) -> list[list[Line]]:
-            return [[line for block in half for line in block] for half in (blocks[:cut], blocks[cut:])]
-
-        columns = min(map(halves, range(1, len(blocks))), key=lambda pair: max(map(len, pair)))
-        super().__init__("Keys", [*side_by_side(columns, gap=3), [], *legend])
+        names = list(groups)
+        splits = ([column(names[:cut]), column(names[cut:])] for cut in range(1, len(names)))
+        columns = min(splits, key=lambda pair: max(map(len, pair)))
+        super().__init__("Keys", lambda _: [*side_by_side(columns, gap=2), *legend])

@@ -1,9 +1,9 @@
 """Choosing a challenge."""
 
 from mlpstep.challenge.ladder import LADDER, Challenge
+from mlpstep.core import glyphs as g
 from mlpstep.tui.keeper import Keeper
 from mlpstep.tui.screens.picker import Entry, Picker
-from mlpstep.walk import glyphs as g
 
 
 class LadderDialog(Picker[Challenge, Challenge]):

@@ -47,7 +47,7 @@ class LearnScreen(Board):
         self._progress = progress
         self.runner: Runner = Runner(self)
         self._pages = [(lesson, page) for lesson in lessons() for page in lesson.pages]
-        marks = [(lesson.key, page.title) for lesson, page in self._pages]
+        marks = [(lesson.key, page.key) for lesson, page in self._pages]
         self._open(marks.index(progress.bookmark) if progress.bookmark in marks else 0)
 
     def _open(self, place: int) -> None:
@@ -57,14 +57,14 @@ class LearnScreen(Board):
         self.visit: Visit = Visit(page)
         self.entry, self._error, self._scroll, self._turns = Entry(), "", 0, 0
         self.set_mode(Mode.MAIN)
-        self._progress.opened_page(self.lesson.key, page.title)
+        self._progress.opened_page(self.lesson.key, page.key)
 
     def open_lesson(self, lesson: Lesson) -> None:
         """At its first page that is not done, unless the learner is in it already."""
         if lesson is not self.lesson:
             done = self._progress.pages_done
             page = next(
-                (each for each in lesson.pages if (lesson.key, each.title) not in done), lesson.pages[0]
+                (each for each in lesson.pages if (lesson.key, each.key) not in done), lesson.pages[0]
             )
             self._open(self._pages.index((lesson, page)))
 
@@ -120,7 +120,7 @@ class LearnScreen(Board):
 
     def look(self) -> None:
         if self.visit.is_done:
-            self._progress.finished_page(self.lesson.key, self.visit.page.title)
+            self._progress.finished_page(self.lesson.key, self.visit.page.key)
         self._notice = self._notice or self._progress.notice()
 
     def on_screen_resume(self) -> None:
@@ -146,6 +146,10 @@ class LearnScreen(Board):
         self._error = ""
         is_a_command = text == "x" and not self.entry.text
         return self.mode is Mode.ANSWER and not is_a_command and self.entry.type(text, pasted=pasted)
+
+    @property
+    def is_typing(self) -> bool:
+        return self.mode is Mode.ANSWER and self.entry.text != ""
 
     def check(self) -> None:
         try:

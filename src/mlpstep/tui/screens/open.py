@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from pathlib import Path
 
 from mlpstep.core.datasets import DATA_SETS
 from mlpstep.core.errors import InputError
@@ -10,7 +11,10 @@ from mlpstep.tui.screens.picker import Entry, Picker
 
 
 class OpenDialog(Picker[str, Opened]):
-    def __init__(self) -> None:
+    def __init__(self, left_behind: list[Path]) -> None:
+        self._drafts = [
+            Entry(f"unsaved {path.stem}", "from a run that was cut off", str(path)) for path in left_behind
+        ]
         self._presets = preset_titles()
         self._presets |= {name: each.about for name, each in DATA_SETS.items() if name not in self._presets}
         super().__init__("Open", "Type a preset's name or a file's path", "open", 16)
@@ -18,7 +22,7 @@ class OpenDialog(Picker[str, Opened]):
     def entries(self, typed: str) -> list[Entry[str]]:
         typed = typed.strip()
         presets = [Entry(name, title, name) for name, title in self._presets.items() if typed.lower() in name]
-        entries = presets + _files(typed)
+        entries = [each for each in self._drafts if typed.lower() in each.name] + presets + _files(typed)
         return sorted(entries, key=lambda entry: entry.item != typed)
 
     def choose(self, item: str | None) -> None:

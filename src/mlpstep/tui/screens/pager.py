@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from textual import events
 from textual.widget import Widget
 
+from mlpstep.core import glyphs as g
 from mlpstep.tui.panels.frame import scrolled
 from mlpstep.tui.screens.dialog import Dialog
 from mlpstep.tui.widgets.panel import Panel, Picture
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.text import Line
 
 _WIDTH = 78

@@ -8,11 +8,11 @@ from textual.geometry import Region
 from textual.widget import Widget
 from textual.widgets import Input
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import printable
 from mlpstep.tui.panels.frame import shortened
 from mlpstep.tui.screens.dialog import Dialog, Result, text_input
 from mlpstep.tui.widgets.panel import Panel, Picture, Spot
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.text import Line, Role, dim, plain, window
 
 Item = TypeVar("Item")

@@ -3,6 +3,7 @@
 from textual.geometry import Region
 
 from mlpstep.challenge.designs import Behaviour
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import InputError
 from mlpstep.course.kinds import kinds
 from mlpstep.course.parts import Field
@@ -21,7 +22,6 @@ from mlpstep.tui.panels.pictures import hidden_plane_panel
 from mlpstep.tui.screens.board import Board
 from mlpstep.tui.terms import term_of
 from mlpstep.tui.widgets.panel import Picture, Spot
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.cursor import Walk
 from mlpstep.walk.text import Line, Role, dim, paragraph, window
 
@@ -179,6 +179,10 @@ class PracticeScreen(Board):
         if opens and self.session.attempt.exercise.fields and (pasted or text in "0123456789.,-("):
             self.answering.start()
         return self.mode is Mode.ANSWER and self.answering.type(text, pasted=pasted)
+
+    @property
+    def is_typing(self) -> bool:
+        return self.answering.entry.text != ""
 
     def commit(self) -> bool:
         return self.answering.commit()

@@ -2,12 +2,12 @@
 
 from textual.widget import Widget
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.functions import ACTIVATIONS, LOSSES
 from mlpstep.core.network import DELTA_SIGNS, OPTIMIZERS, Method, Problem
 from mlpstep.tui.screens.dialog import text_input
 from mlpstep.tui.screens.form import Form
 from mlpstep.tui.widgets.choice import Choice
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.cursor import Walk
 from mlpstep.walk.design import (
     BIASES,

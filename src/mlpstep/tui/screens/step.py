@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 from textual.geometry import Region
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.network import Problem
 from mlpstep.tui.brush import Brush
 from mlpstep.tui.commands import Command, Mode
 from mlpstep.tui.commands.step import COMMANDS
 from mlpstep.tui.documents import Documents
 from mlpstep.tui.panels import bars
-from mlpstep.tui.panels.diagram import LEGEND, diagram_panel
+from mlpstep.tui.panels.diagram import LEGEND, Unit, diagram_panel
 from mlpstep.tui.panels.diagram_focus import focus_of, focus_on
+from mlpstep.tui.panels.inspect import Operand
 from mlpstep.tui.panels.loss_curve import loss_panel
 from mlpstep.tui.panels.samples import Pixel, SampleRow, sample_panel
 from mlpstep.tui.panels.sheet import sheet_panel
@@ -23,8 +25,8 @@ from mlpstep.tui.player import Player
 from mlpstep.tui.screens.step_layout import arrange
 from mlpstep.tui.screens.workspace import Workspace
 from mlpstep.tui.terms import term_of
+from mlpstep.tui.watch import Watch
 from mlpstep.tui.widgets.panel import Painter, Picture
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.cursor import Walk
 from mlpstep.walk.edits import steps_to_sigmoids
 from mlpstep.walk.order import Phase, Zoom
@@ -34,6 +36,7 @@ from mlpstep.walk.text import Line, Role, dim
 
 if TYPE_CHECKING:
     from mlpstep.tui.guesser import Guesser
+    from mlpstep.tui.inspector import Inspector
 
 _DIGITS = (4, 6, 9)
 
@@ -55,6 +58,10 @@ class StepScreen(Workspace):
         self.player: Player = Player(self)
         self.brush: Brush = Brush(self)
         self.documents: Documents = Documents(self, source)
+        self.watch_list: Watch = Watch()
+        self._weight: Quantity | None = None
+        """The one that was last inspected."""
+        self._until = "", "0.01"
         self._scroll = 0
 
     @cached_property
@@ -62,6 +69,16 @@ class StepScreen(Workspace):
         from mlpstep.tui.guesser import Guesser  # the grader is not needed for the first frame
 
         return Guesser(self)
+
+    @cached_property
+    def inspector(self) -> "Inspector":
+        from mlpstep.tui.inspector import Inspector
+
+        return Inspector(self)
+
+    @property
+    def _is_inspecting(self) -> bool:
+        return self.mode in Mode.INSPECT | Mode.SELECT
 
     def on_screen_suspend(self) -> None:
         if self.app.current_mode != self.NAME:
@@ -72,19 +89,28 @@ class StepScreen(Workspace):
         self.set_timer(0.1, lambda: import_module("plotext"))
 
     def regions(self, width: int, height: int) -> dict[str, Region]:
-        return arrange(self.view.network.sizes, width, height)
+        return arrange(
+            self.view.network.sizes,
+            width,
+            height,
+            working_alone=self._is_inspecting and self.inspector.is_a_picture,
+        )
 
     def look(self) -> None:
         previous = self.view.step, self.view.state.updates
         if self.mode is Mode.GUESS:
             self.view = self.guesser.look()
+        elif self._is_inspecting:
+            self.view, self._weight = self.inspector.trail.view, self.inspector.trail.weight
         else:
             self.view = self.walk.prediction_view if self.mode in Mode.PAINT | Mode.PICK else self.walk.view
+        self.documents.keep_a_draft()
         if previous != (self.view.step, self.view.state.updates):
             self._scroll = 0
 
     def _paint_header(self, width: int, _: int) -> Picture:
-        return bars.header(self.view, self.documents.source, unsaved=self.walk.is_unsaved, width=width)
+        view = self.walk.view if self._is_inspecting else self.view
+        return bars.header(view, self.documents.source, unsaved=self.walk.is_unsaved, width=width)
 
     def _paint_sample(self, width: int, height: int) -> Picture:
         active = self.mode in Mode.PAINT | Mode.PICK
@@ -92,7 +118,7 @@ class StepScreen(Workspace):
 
     def _paint_diagram(self, width: int, height: int) -> Picture:
         focus = focus_on(self.editor.sheet.selected) if self.mode is Mode.EDIT else focus_of(self.view)
-        return diagram_panel(self.view, focus, width, height)
+        return diagram_panel(self.view, self.inspector.focus if self._is_inspecting else focus, width, height)
 
     def _paint_working(self, width: int, height: int) -> Picture:
         if self.mode is Mode.EDIT:
@@ -100,10 +126,17 @@ class StepScreen(Workspace):
         if self.mode is Mode.GUESS:
             picture, self._scroll = self.guesser.paint(width, height, self._scroll)
             return picture
+        if self._is_inspecting:
+            return self.inspector.paint(width, height)
         note = self.player.status or f"zoom: {self.walk.zoom.name.lower()}" if self.mode is Mode.MAIN else ""
         advice = self._advice()
         picture, self._scroll = working_panel(
-            self.view, width, height, note=note, advice=[advice] * bool(advice), scroll=self._scroll
+            self.view,
+            width,
+            height,
+            note=note,
+            advice=[advice] * bool(advice) + self.watch_list.line(self.view),
+            scroll=self._scroll,
         )
         return picture
 
@@ -138,6 +171,10 @@ class StepScreen(Workspace):
             self.guesser.stop()
         super().set_mode(mode)
 
+    @property
+    def is_typing(self) -> bool:
+        return self.mode is Mode.GUESS and self.guesser.entry.text != ""
+
     def type(self, text: str, *, pasted: bool = False) -> bool:
         if self.mode is Mode.GUESS:
             return self.guesser.type(text, pasted=pasted)
@@ -148,11 +185,17 @@ class StepScreen(Workspace):
         if self.mode is Mode.GUESS:
             if isinstance(target, Phase):
                 self.guesser.move(lambda: self.walk.to_phase(target))
+        elif isinstance(target, Unit) and self.mode is not Mode.EDIT:
+            self.inspect(target.quantity)
+        elif isinstance(target, Operand):
+            self.inspector.trail.cursor = target.number
+            self.inspector.descend()
         elif isinstance(target, Pixel):
             self.set_mode(Mode.PAINT)
             self.brush.pixel = target.number
             self.brush.toggle()
         elif isinstance(target, SampleRow):
+            self.set_mode(Mode.MAIN if self._is_inspecting else self.mode)
             self.walk.pick(target.number)
         elif isinstance(target, Phase):
             self.set_mode(Mode.MAIN)
@@ -169,7 +212,39 @@ class StepScreen(Workspace):
             number = self.walk.state.updates_before + min(later) + 1
             self.tell(f"Your edit before update {number:,} still applies there. r drops it.")
 
+    def inspect(self, quantity: Quantity) -> None:
+        if self.walk.view.update.diverged:
+            self.tell("This update overflows, so it has no numbers to inspect. Step back first.")
+        else:
+            self.inspector.start(quantity)
+
+    def show_page(self, name: str) -> None:
+        self.set_mode(Mode.INSPECT)
+        self.inspector.show(type(self.inspector.page)[name])
+
+    def pin(self) -> None:
+        is_pinned = self.watch_list.toggle(self.inspector.trail.here)
+        self.tell("Pinned. It shows below the working as you step." if is_pinned else "Unpinned.")
+
+    def run_until(self) -> None:
+        from mlpstep.probe.stops import Hunt, Stop
+        from mlpstep.probe.trail import Trail
+        from mlpstep.tui.screens.step_forms import UntilForm
+
+        def chosen(stop: Stop | None) -> None:
+            if stop:
+                self._until = form.chosen
+                self.set_mode(Mode.MAIN)
+                self.player.hunt(Hunt(self.walk, stop))
+                self.redraw()
+
+        view = self.walk.view
+        form = UntilForm(view, self._weight or Trail(view, view.quantity).weight, self._until)
+        self.app.push_screen(form, chosen)
+
     def term(self) -> str:
+        if self._is_inspecting:
+            return term_of(self.view, self.inspector.trail.here)
         return term_of(
             self.view, self.editor.sheet.selected if self.mode is Mode.EDIT else self.view.quantity
         )
@@ -196,7 +271,7 @@ class StepScreen(Workspace):
         """Take up another problem, in the manner of viewing that the learner has chosen."""
         self.set_mode(Mode.MAIN)
         walk.zoom, walk.digits = self.walk.zoom, self.walk.digits
-        self.walk = walk
+        self.walk, self.watch_list, self._weight = walk, Watch(), None
         self.redraw()
 
     def take_over(self, walk: Walk, then: Callable[[], object] = lambda: None, source: str = "") -> None:

@@ -8,8 +8,13 @@ _HEADER = 2
 _TALL = 17  # from here on, the sample and the curve both fit beside the diagram, one above the other
 
 
-def arrange(sizes: tuple[int, ...], width: int, height: int) -> dict[str, Region]:
+def arrange(
+    sizes: tuple[int, ...], width: int, height: int, *, working_alone: bool = False
+) -> dict[str, Region]:
     body = height - _HEADER
+    if working_alone:
+        hidden = dict.fromkeys(("sample", "diagram", "curve"), Region())
+        return hidden | {"header": Region(0, 0, width, _HEADER), "working": Region(0, _HEADER, width, body)}
     working = max(body * 10 // 21 if body < 21 else 10, min(16, body * 2 // 5))
     top = body - working
     side = max(17, min(30, width // 5 + 1))

@@ -11,6 +11,7 @@ from mlpstep.course import MAX_SEED
 from mlpstep.train.desk import Desk
 from mlpstep.train.settings import Settings
 from mlpstep.tui.commands.train import COMMANDS
+from mlpstep.tui.draft import Draft
 from mlpstep.tui.panels.frame import indented
 from mlpstep.tui.panels.train import bars, pages
 from mlpstep.tui.panels.train.scene import Scene
@@ -20,6 +21,8 @@ from mlpstep.tui.screens.train_dialogs import TrainDialogs
 from mlpstep.tui.widgets.panel import Picture
 
 _HEADER = _MESSAGE = 2
+_DRAFT_SECONDS = 5
+_DRAFT_NUMBERS = 30_000  # more would take long enough to write to be felt
 _ROOMY = (110, 33)  # from here on, the confusion matrix and the gradients are always in view
 
 
@@ -46,6 +49,8 @@ class TrainScreen(Board):
         self.runner: Runner = Runner(self)
         self.dialogs: TrainDialogs = TrainDialogs(self)
         self._notes, self._page, self._turns = notes, 0, 0
+        self.draft = Draft("train")
+        self._drafted: object = None
         self._kind = pages.GRADIENTS
         self._log = self._about_the_sample = self._is_roomy = False
 
@@ -100,6 +105,15 @@ class TrainScreen(Board):
                 )
             )
         )
+
+    def on_mount(self) -> None:
+        self.set_interval(_DRAFT_SECONDS, self.keep_a_draft)
+
+    def keep_a_draft(self) -> None:
+        look = self.desk.look
+        if look is not self._drafted and look.problem.x.size + look.network.parameter_count <= _DRAFT_NUMBERS:
+            self._drafted = look
+            self.draft.keep(self.desk.trained if look.snapshot.epoch else None)
 
     def term(self) -> str:
         advice = self.desk.advice

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from textual.widget import Widget
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.encoding import FEATURES, MOST_FEATURED
 from mlpstep.core.functions import LOSSES
 from mlpstep.core.network import INITIALISATIONS
@@ -15,7 +16,6 @@ from mlpstep.tui.screens.dialog import text_input
 from mlpstep.tui.screens.form import Form
 from mlpstep.tui.screens.problem_forms import HIDDEN_ACTIVATIONS, MethodFields
 from mlpstep.tui.widgets.choice import Choice
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.design import parse_count, parse_setting
 from mlpstep.walk.numbers import ALL_DIGITS, format_number
 

@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
 
-from mlpstep.walk import glyphs as g
+from mlpstep.core import glyphs as g
 
 
 class Choice(Widget, can_focus=True):

@@ -12,11 +12,10 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from mlpstep.tui.theme import STYLES
+from mlpstep.tui.theme import FILLS, HAS_BACKGROUND, STYLES
 from mlpstep.walk.text import Line, Role, Span, text_of
 
 _ESCAPE_BYTES = 20  # for each span
-_HAS_BACKGROUND = {role for role, style in STYLES.items() if style.bgcolor or style.reverse}
 
 
 class Spot(NamedTuple):
@@ -40,7 +39,7 @@ def _merged(line: Line) -> list[Span]:
     for text, role in line:
         if merged and (
             role is (last := merged[-1][1])
-            or (text.isspace() and last not in _HAS_BACKGROUND and role not in _HAS_BACKGROUND)
+            or (text.isspace() and last not in HAS_BACKGROUND and role not in HAS_BACKGROUND)
         ):
             merged[-1] = merged[-1][0] + text, last
         elif text:
@@ -102,7 +101,11 @@ class Panel(Widget):
         self._picture = Picture((lines + [[]] * height)[:height], spots)
 
     def _strip(self, line: Line) -> Strip:
-        spans = _merged(line)
+        spans = _merged(
+            [(text.replace(" ", FILLS[role]), role) if role in FILLS else (text, role) for text, role in line]
+            if FILLS
+            else line
+        )
         strip = Strip([Segment(text, STYLES[role]) for text, role in spans], cell_len(text_of(spans)))
         strip = strip.adjust_cell_length(self._painted.width, STYLES[Role.PLAIN])
         for line_filter in self.get_line_filters():

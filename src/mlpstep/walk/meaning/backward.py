@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.errors import count
 from mlpstep.core.functions import CROSS_ENTROPY
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.meaning.facts import STEEPEST, activation_of, is_saturated, rough, row, unit_name, uphill
 from mlpstep.walk.quantities import Kind, Quantity, target_total
 from mlpstep.walk.view import View
@@ -93,4 +93,4 @@ def layers(view: View, numbers: Sequence[int]) -> str:
     route = "starts at the output" if view.notation.is_output(numbers[-1]) else "returns by the same weights"
     chained = any(view.order.index(view.at(Kind.SLOPE, layer, 0)) for layer in numbers)
     product = f" {g.ELEMENTWISE} multiplies entry by entry." if chained else ""
-    return f"Blame {route}.{product} The largest in size is {view.notation.symbol(largest)}."
+    return f"Blame {route}.{product} None is larger in size than {view.notation.symbol(largest)}."

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.datasets import are_labels, class_of
 from mlpstep.core.functions import CROSS_ENTROPY, LEAK
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.meaning.facts import (
     STEEPEST,
     activation_of,

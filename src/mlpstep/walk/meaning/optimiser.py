@@ -1,6 +1,6 @@
 """Sentences for an update that is not plain gradient descent."""
 
-from mlpstep.walk import glyphs as g
+from mlpstep.core import glyphs as g
 from mlpstep.walk.meaning.facts import rough, way
 from mlpstep.walk.quantities import Kind, Quantity
 from mlpstep.walk.view import View

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mlpstep.walk import glyphs as g
+from mlpstep.core import glyphs as g
 from mlpstep.walk.meaning import optimiser
 from mlpstep.walk.meaning.facts import out_of_reach, rough, row, unit_name, uphill, way
 from mlpstep.walk.overview import largest_change

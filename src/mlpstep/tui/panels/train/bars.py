@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from mlpstep.core import glyphs as g
 from mlpstep.train import curves
 from mlpstep.train.curves import Earlier, percent
 from mlpstep.train.desk import Desk
@@ -12,7 +13,6 @@ from mlpstep.tui.panels.frame import shortened, spread, titled
 from mlpstep.tui.panels.samples import mark_of
 from mlpstep.tui.panels.train.tables import answer_text
 from mlpstep.tui.widgets.panel import Picture
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.numbers import compact_number
 from mlpstep.walk.text import Line, Role, dim, paragraph, plain
 
@@ -57,7 +57,9 @@ def scores(snapshot: Snapshot, *, losses: bool) -> Line:
         ("test", snapshot.test, Role.NEGATIVE),
     ):
         if marks:
-            loss = f" {compact_number(marks.loss, 6):>6}" * (losses or marks.accuracy is None)
+            loss = f"{' loss' * (not losses)} {compact_number(marks.loss, 6):>6}" * (
+                losses or marks.accuracy is None
+            )
             line += [
                 (f"  {name}", role),
                 plain(loss + ("" if marks.accuracy is None else f" {percent(marks.accuracy):>4}")),

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.functions import Array
 from mlpstep.core.kernel import LayerBuffers
 from mlpstep.tui.panels.train.maps import Page, measured
 from mlpstep.tui.panels.train.scene import Scene
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.chart import Style, Trace, along_the_bottom, chart, rounded_out
 from mlpstep.walk.numbers import compact_number
 from mlpstep.walk.text import Line, Role, dim

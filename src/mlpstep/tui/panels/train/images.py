@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.datasets import class_of
 from mlpstep.core.network import GRID
 from mlpstep.tui.panels.frame import indented
 from mlpstep.tui.panels.samples import mark_of, output_text, shade_level
 from mlpstep.tui.panels.train.maps import Page
 from mlpstep.tui.panels.train.scene import SIGNED_ROLES, Scene, levels, more_note
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.numbers import compact_number
 from mlpstep.walk.text import Line, Role, dim, elide, plain, side_by_side, sign_role
 

@@ -2,6 +2,7 @@
 
 import math
 
+from mlpstep.core import glyphs as g
 from mlpstep.core.datasets import class_of
 from mlpstep.core.errors import printable
 from mlpstep.core.functions import Array
@@ -12,7 +13,6 @@ from mlpstep.tui.panels.frame import indented, shortened
 from mlpstep.tui.panels.samples import mark_of
 from mlpstep.tui.panels.train.maps import Page
 from mlpstep.tui.panels.train.scene import Scene
-from mlpstep.walk import glyphs as g
 from mlpstep.walk.notation import Notation, derivative
 from mlpstep.walk.numbers import compact_number, two_digits
 from mlpstep.walk.text import Line, Role, Span, columns, dim, elide, paragraph, plain, width_of, window
@@ -87,7 +87,7 @@ def _matrix(look: Look, name: str, marks: Marks, width: int, height: int) -> lis
         if row is None or column is None:
             return dim(g.ELLIPSIS)
         if not counts[row, column]:
-            return g.DOT, Role.FAINT
+            return g.BULLET, Role.FAINT
         return str(counts[row, column]), Role.GOOD if row == column else Role.BAD
 
     first = max(4, min(14, width - len(shown) * (room + 1)))

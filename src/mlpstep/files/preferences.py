@@ -1,0 +1,21 @@
+"""The choices that are remembered from one run to the next."""
+
+from contextlib import suppress
+
+from mlpstep.core.errors import InputError
+from mlpstep.files.atomic import write_atomically
+from mlpstep.files.home import home
+from mlpstep.files.sources import read_text
+
+
+def recall(name: str) -> str:
+    with suppress(InputError):
+        return read_text(home() / "preferences" / name).strip()
+    return ""
+
+
+def remember(name: str, value: str) -> None:
+    """Where it cannot be kept, it still holds for this run."""
+    with suppress(OSError):
+        (home() / "preferences").mkdir(parents=True, exist_ok=True)
+        write_atomically(home() / "preferences" / name, f"{value}\n", overwrite=True)

@@ -1,0 +1,1 @@
+"""Asking more of one update: a gradient's paths, the loss around a weight, and when to stop."""

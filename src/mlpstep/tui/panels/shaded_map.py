@@ -1,0 +1,93 @@
+"""A plane shaded cell by cell, with a fine line wherever two sides meet."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from mlpstep.core import glyphs as g
+from mlpstep.core.functions import Array
+from mlpstep.tui.panels.canvas import ACROSS, DOWN
+from mlpstep.walk.chart import rounded_out
+from mlpstep.walk.numbers import compact_number
+from mlpstep.walk.text import Line, Role, dim
+
+_WORK = 4_000_000  # beyond this, each cell is judged once, and not each dot
+_BITS = np.array(g.DOT_BITS).T[None, :, None, :]
+_DOTS = np.array([" ", *map(g.dots, range(1, 256))])
+
+
+class Bounds(NamedTuple):
+    low: Array
+    high: Array
+
+    @classmethod
+    def around(cls, points: Array, margin: float) -> "Bounds":
+        low, high = points.min(axis=0), points.max(axis=0)
+        pad = np.where(high > low, (high - low) * margin, 0.5)
+        return cls(*np.array(list(map(rounded_out, low - pad, high + pad))).T)
+
+
+class ShadedMap:
+    def __init__(self, bounds: Bounds, width: int, height: int, cost: int, roles: Sequence[Role]) -> None:
+        """`cost` is that of judging one point. `roles` are the shades that `paint` refers to."""
+        self._roles = [*roles, Role.PLAIN]
+        self.bounds, self.width, self.height = bounds, width, height
+        is_fine = cost * width * height * ACROSS * DOWN <= _WORK
+        self._across, self._down = (ACROSS, DOWN) if is_fine else (1, 1)
+        self.glyphs, self.shades = np.full((height, width), " "), np.full((height, width), len(roles))
+
+    @property
+    def grid(self) -> Array:
+        """The points to be judged, row by row from the top."""
+        across, down = (
+            (np.arange(n) + 0.5) / n for n in (self.width * self._across, self.height * self._down)
+        )
+        shares = np.column_stack([np.tile(across, len(down)), np.repeat(1 - down, len(across))])
+        points: Array = self.bounds.low + shares * (self.bounds.high - self.bounds.low)
+        return points
+
+    def paint(self, shades: np.ndarray, sides: np.ndarray) -> None:
+        shape = self.height * self._down, self.width * self._across
+        self.shades = shades.reshape(shape)[
+            self._down // 2 :: self._down, self._across // 2 :: self._across
+        ].copy()
+        sides = sides.reshape(shape).repeat(DOWN // self._down, 0).repeat(ACROSS // self._across, 1)
+        edge = np.zeros(sides.shape, bool)
+        edge[1:] |= sides[1:] != sides[:-1]
+        edge[:, 1:] |= sides[:, 1:] != sides[:, :-1]
+        self.glyphs = _DOTS[(edge.reshape(self.height, DOWN, self.width, ACROSS) * _BITS).sum(axis=(1, 3))]
+
+    def resampled(self, values: Array) -> Array:
+        """A coarse grid of values, rows from the top, smoothed to one for each point of `grid`."""
+        for size in (self.height * self._down, self.width * self._across):
+            places = (np.arange(size) + 0.5) / size * (len(values) - 1)
+            below, share = places.astype(int), (places % 1)[:, None]
+            values = (values[below] * (1 - share) + values[below + 1] * share).T
+        return values.ravel()
+
+    def mark(self, points: Array, glyphs: str | np.ndarray, role: Role | None = None) -> None:
+        shares = np.nan_to_num((points - self.bounds.low) / (self.bounds.high - self.bounds.low))
+        columns = (shares[:, 0] * self.width).clip(0, self.width - 1).astype(int)
+        lines = ((1 - shares[:, 1]) * self.height).clip(0, self.height - 1).astype(int)
+        self.glyphs[lines, columns] = glyphs
+        if role:
+            self.shades[lines, columns] = len(self._roles)
+            self._roles.append(role)
+
+    def lines(self) -> list[Line]:
+        return [
+            [
+                ("".join(glyph for glyph, _ in run), self._roles[shade])
+                for shade, run in groupby(zip(*row, strict=True), lambda cell: cell[1])
+            ]
+            for row in zip(self.glyphs.tolist(), self.shades.tolist(), strict=True)
+        ]
+
+    def with_axes(self, across: str, up: str) -> list[Line]:
+        (x0, y0), (x1, y1) = ([compact_number(float(each), 5) for each in corner] for corner in self.bounds)
+        labels = {0: y1, self.height // 2: up[:4], self.height - 1: y0}
+        rows = [[dim(labels.get(n, "").rjust(5) + " "), *line] for n, line in enumerate(self.lines())]
+        room = self.width - len(x0 + x1)
+        return [*rows, [dim(" " * 6 + x0 + across[: room - 2].center(room) + x1)]]

@@ -1,0 +1,54 @@
+"""What a real terminal can do to the app: stray bytes, floods of input, a lost line, and signals."""
+
+import asyncio
+import codecs
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+_PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
+_FLOOD = 200  # characters in one read, which no typist sends
+_FLOOD_GAP = 0.1  # seconds; what follows sooner is the rest of it
+_GRACE = 3  # seconds to leave the terminal in order, if it still listens
+
+
+class _Decoder(codecs.getincrementaldecoder("utf-8")):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("replace")
+        self._in_paste, self._flood_ends = False, 0.0
+
+    def decode(self, data: bytes, final: bool = False) -> str:
+        if not data and not final:
+            os._exit(1)  # the line is gone without a SIGHUP, and Textual would spin on it
+        text: str = super().decode(data, final)
+        if self._in_paste or "\x1b" in text:
+            if _PASTE_START in text or _PASTE_END in text:
+                self._in_paste = text.rfind(_PASTE_START) > text.rfind(_PASTE_END)
+        elif time.monotonic() < self._flood_ends or (len(text) > _FLOOD and len(set(text)) > 2):
+            # A terminal that does not mark its pastes would have each letter run as a command.
+            self._flood_ends = time.monotonic() + _FLOOD_GAP
+            return _PASTE_START + text + _PASTE_END
+        return text
+
+
+def harden_input() -> None:
+    """Textual offers no option for its decoder (Textualize/textual#6456)."""
+    if sys.platform != "win32":
+        from textual.drivers import linux_driver
+
+        linux_driver.getincrementaldecoder = lambda _: _Decoder  # type: ignore[assignment, attr-defined]
+
+
+def on_termination(leave: Callable[[int], None]) -> None:
+    """`leave` gets the exit status. SIGHUP keeps its default, since all work is saved as it is done."""
+
+    def handle(number: int) -> None:
+        signal.alarm(_GRACE)
+        leave(128 + number)
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):  # on Windows
+            asyncio.get_running_loop().add_signal_handler(number, handle, number)
