@@ -3,7 +3,6 @@
 import fcntl
 import os
 import select
-import struct
 import subprocess
 import sys
 import termios
@@ -16,14 +15,15 @@ RIGHT, LEFT = "\x1b[C", "\x1b[D"
 
 
 class Terminal:
-    def __init__(self, command, size=(80, 24), cwd=None, **environment):
-        columns, rows = size
-        self.screen = pyte.Screen(columns, rows)
+    def __init__(self, command, size=(80, 24), cwd=None, controlling=False, **environment):
+        """Only a `controlling` terminal sends signals, as for a resize or a hang-up."""
+        self.screen = pyte.Screen(*size)
         self.received = bytearray()
         self._parser = pyte.ByteStream(self.screen)
         self._parsed = 0
         self._ours, theirs = os.openpty()
-        fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
+        self.resize(size)
+        self.modes_before = self.modes
         unwanted = ("COLUMNS", "LINES", "NO_COLOR", "COLORTERM", "PYTHONDONTWRITEBYTECODE")
         inherited = {name: value for name, value in os.environ.items() if name not in unwanted}
         self.started = time.perf_counter()
@@ -35,6 +35,7 @@ class Terminal:
             cwd=cwd,
             env=inherited | {"TERM": "xterm-256color", "PYTHONUTF8": "1"} | environment,
             start_new_session=True,
+            preexec_fn=(lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0)) if controlling else None,
         )
         os.close(theirs)
         self.last_output = self.started
@@ -45,7 +46,27 @@ class Terminal:
     def __exit__(self, *_):
         self.process.kill()
         self.process.wait()
-        os.close(self._ours)
+        self.hang_up()
+
+    def hang_up(self):
+        if self._ours is not None:
+            os.close(self._ours)
+            self._ours = None
+
+    def resize(self, size):
+        self.screen.resize(*size[::-1])
+        termios.tcsetwinsize(self._ours, size[::-1])
+
+    @property
+    def modes(self):
+        return termios.tcgetattr(self._ours)
+
+    @property
+    def is_sane(self):
+        """Echo and line editing are back, with the cursor and the shell's own screen, and no mouse."""
+        undone = ((b"?1049l", b"?1049h"), (b"?25h", b"?25l"), (b"?1003l", b"?1003h"), (b"?2004l", b"?2004h"))
+        last = self.received.rfind
+        return self.modes == self.modes_before and all(last(after) > last(before) for after, before in undone)
 
     @property
     def text(self):
@@ -76,7 +97,11 @@ class Terminal:
             self.read(0.05)
 
     def type(self, keys):
-        os.write(self._ours, keys.encode())
+        data = keys if isinstance(keys, bytes) else keys.encode()
+        while data:
+            data = data[os.write(self._ours, data[:1024]) :]
+            if data:
+                self.read(0)
 
     def press(self, keys, quiet=0.05):
         """Seconds from the key to the last byte of its answer, and that answer's size."""
@@ -93,3 +118,9 @@ class Terminal:
             self.read(0.05)
         self.settle(0)
         return self.process.returncode
+
+
+def looks(screen):
+    """Each cell as the eye sees it: a blank has no ink."""
+    cells = (screen.buffer[y][x] for y in range(screen.lines) for x in range(screen.columns))
+    return [each.bg if each.data == " " and not (each.reverse or each.underscore) else each for each in cells]

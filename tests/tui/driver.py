@@ -35,7 +35,7 @@ class Driver:
 
         def overflows(panel):
             lines = [text_of(line).rstrip() for line in panel._painter(*panel.size).lines]
-            return any(lines[panel.size.height :]) or max(map(cell_len, lines)) > panel.size.width
+            return any(lines[panel.size.height :]) or max(map(cell_len, lines), default=0) > panel.size.width
 
         return [panel.id for panel in self.app.screen.query(Panel) if panel.size.area and overflows(panel)]
 

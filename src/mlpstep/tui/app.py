@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from rich.console import RenderableType
 from textual import events
 from textual.app import App
 from textual.filter import LineFilter
+from textual.screen import Screen
 
 from mlpstep import charset
 from mlpstep.core.network import Problem
@@ -19,6 +21,7 @@ from mlpstep.files import drafts, preferences
 from mlpstep.tui import theme
 from mlpstep.tui.draft import Draft
 from mlpstep.tui.exchange import Exchange
+from mlpstep.tui.mirror import Changes, Mirror
 from mlpstep.tui.screens.board import Board
 from mlpstep.tui.screens.step import StepScreen
 from mlpstep.tui.terminal import on_termination
@@ -54,6 +57,7 @@ class MlpstepApp(App[None], inherit_bindings=False):
     ) -> None:
         self.DEFAULT_MODE = screen  # type: ignore[misc]  # switching later would mount a blank screen first
         super().__init__()
+        self._mirror = Mirror()
         self.theme = theme.TEXTUAL_THEME
         if colours:
             preferences.remember("theme", colours)
@@ -103,8 +107,21 @@ class MlpstepApp(App[None], inherit_bindings=False):
                 screen.restyle()
                 screen.tell(f"The colours are now {self._colours}." * screen.is_current)
 
+    def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
+        changes = None if renderable is None else cast(RenderableType, Changes(renderable, self._mirror))
+        super()._display(screen, changes)
+
+    def redraw_all(self) -> None:
+        self._mirror.forget()
+        self.refresh()
+
+    def on_resize(self) -> None:
+        """One also comes after Ctrl+Z, when the screen has been the shell's."""
+        self.redraw_all()
+
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[theme.ASCII_FILTER] * charset.is_ascii]
+        """Not Textual's own, which under NO_COLOR turn the terminal's default colours to black on black."""
+        return [theme.ASCII_FILTER] * charset.is_ascii
 
     # What follows is imported when it is first wanted, to keep it out of start-up.
 
@@ -162,6 +179,8 @@ class MlpstepApp(App[None], inherit_bindings=False):
             await super().on_event(event)
         elif event.key == "ctrl+z":
             self.action_suspend_process()
+        elif event.key == "ctrl+l":
+            self.redraw_all()
         elif isinstance(self.screen, Board) and self.screen.is_mounted and not self.waiting_keys:
             self.screen.press(event)
         else:

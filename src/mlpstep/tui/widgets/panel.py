@@ -6,7 +6,6 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
-from textual.filter import ANSIToTruecolor
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
@@ -15,7 +14,7 @@ from textual.widget import Widget
 from mlpstep.tui.theme import FILLS, HAS_BACKGROUND, STYLES
 from mlpstep.walk.text import Line, Role, Span, text_of
 
-_ESCAPE_BYTES = 20  # for each span
+_ESCAPE_BYTES = 12  # for each span
 
 
 class Spot(NamedTuple):
@@ -47,18 +46,6 @@ def _merged(line: Line) -> list[Span]:
     return merged
 
 
-def _changed_width(old: Strip, new: Strip) -> int:
-    """Textual repaints from a widget's left edge, so only an unchanged right end can be spared."""
-    width = new.cell_length
-    for before, after in zip(reversed(old), reversed(new), strict=False):
-        if before != after:
-            if before.text.isspace() and after.text.isspace() and before.style == after.style:
-                width -= min(len(before.text), len(after.text))
-            break
-        width -= after.cell_length
-    return width
-
-
 class Panel(Widget):
     ALLOW_SELECT = False
 
@@ -75,18 +62,16 @@ class Panel(Widget):
         self._strips: list[Strip] = []
 
     def repaint(self) -> int:
-        """Gives about how many bytes this sends."""
+        """Gives the most bytes that this may send."""
         if not self._painted:
             return 0  # the first frame has yet to ask for it
         old_lines, dirty, size = self._picture.lines, [], 0
         self._paint()
         for y, line in enumerate(self._picture.lines):
             if line != old_lines[y]:
-                strip = self._strip(line)
-                if width := _changed_width(self._strips[y], strip):
-                    dirty.append(Region(0, y, width, 1))
-                    size += len(strip.text.encode()) + _ESCAPE_BYTES * len(strip)
-                self._strips[y] = strip
+                strip = self._strips[y] = self._strip(line)
+                dirty.append(Region(0, y, self._painted.width, 1))
+                size += len(strip.text.encode()) + _ESCAPE_BYTES * len(strip)
         if dirty:
             self.refresh(*dirty)
         return size
@@ -108,9 +93,8 @@ class Panel(Widget):
         )
         strip = Strip([Segment(text, STYLES[role]) for text, role in spans], cell_len(text_of(spans)))
         strip = strip.adjust_cell_length(self._painted.width, STYLES[Role.PLAIN])
-        for line_filter in self.get_line_filters():
-            if not isinstance(line_filter, ANSIToTruecolor):
-                strip = strip.apply_filter(line_filter, self.background_colors[1])
+        for line_filter in self.app.get_line_filters():
+            strip = strip.apply_filter(line_filter, self.background_colors[1])
         return strip
 
     def render_lines(self, crop: Region) -> list[Strip]:

@@ -1,0 +1,145 @@
+"""A copy of what the terminal shows, so that only the cells that change cross the link.
+
+Textual itself repaints from a widget's left edge, and sets and resets the style for every span.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.color import ColorSystem
+from rich.console import Console, RenderableType
+from rich.segment import ControlType, Segment
+from rich.style import Style
+from textual._compositor import CompositorUpdate
+from textual.strip import Strip
+
+_WORTH_A_JUMP = 4  # cells; a jump takes this many bytes
+_WORTH_ERASING = 10
+
+
+class _Pen(NamedTuple):
+    code: str
+    """The parameters of its escape sequence."""
+    is_only_a_colour: bool
+    shows_on_blanks: bool
+
+
+_PLAIN = _Pen("", is_only_a_colour=True, shows_on_blanks=False)
+_Cell = tuple[_Pen, str]
+_BLANK: _Cell = (_PLAIN, " ")
+
+
+@lru_cache(maxsize=512)
+def _pen(style: Style | None, colours: ColorSystem) -> _Pen:
+    if not style:
+        return _PLAIN
+    code = Strip.render_ansi(style, colours)
+    has_paper = bool(style.bgcolor and not style.bgcolor.is_default)
+    is_only_a_colour = code == Strip.render_ansi(Style(color=style.color), colours)
+    return _Pen(code, is_only_a_colour, bool(has_paper or style.reverse or style.underline or style.strike))
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self._parts: list[str] = []
+        self._x, self._y, self._pen = -1, -1, _PLAIN
+
+    def _go(self, x: int, y: int) -> None:
+        if y != self._y or x < self._x:
+            self._parts.append(f"\x1b[{y + 1};{x + 1}H")
+        elif x > self._x:
+            self._parts.append(f"\x1b[{x - self._x}C")
+        self._x, self._y = x, y
+
+    def _take(self, pen: _Pen) -> None:
+        if pen != self._pen:
+            replaces = self._pen.is_only_a_colour and (pen.is_only_a_colour or not self._pen.code)
+            self._parts.append(f"\x1b[{pen.code if replaces or not pen.code else '0;' + pen.code}m")
+            self._pen = pen
+
+    def put(self, x: int, y: int, cells: Iterable[_Cell]) -> None:
+        for pen, run in groupby(cells, lambda cell: None if cell is _BLANK else cell[0]):
+            text = "".join([character for _, character in run])
+            self._go(x, y)
+            self._take(pen or (_PLAIN if self._pen.shows_on_blanks else self._pen))
+            x += cell_len(text)
+            if pen is None and len(text) >= _WORTH_ERASING:
+                self._parts.append(f"\x1b[{len(text)}X")
+            else:
+                self._parts.append(text)
+                self._x = x
+
+    def finish(self) -> str:
+        self._take(_PLAIN)
+        return "".join(self._parts)
+
+
+def _pieces(segments: Iterable[Segment], colours: ColorSystem) -> Iterator[tuple[int, int, list[_Cell]]]:
+    """Each stretch of cells that Textual means to write, and where it starts."""
+    x, y, cells = 0, 0, list[_Cell]()
+    for text, style, control in segments:
+        match control:
+            case [(ControlType.CURSOR_MOVE_TO, int(to_x), int(to_y))]:
+                if (to_x, to_y) != (x + len(cells), y) or not _is_even(cells):
+                    yield x, y, cells
+                    x, y, cells = to_x, to_y, []
+            case _ if text != "\n":
+                pen = _pen(style, colours)
+                cells += [(pen, each) if each != " " or pen.shows_on_blanks else _BLANK for each in text]
+    yield x, y, cells
+
+
+def _is_even(cells: list[_Cell]) -> bool:
+    """Whether each character takes one cell. A user's title may have wide ones, or accents that take none."""
+    return all(cell_len(character) == 1 for _, character in set(cells))
+
+
+def _stretches(changed: list[int]) -> Iterator[tuple[int, int]]:
+    start = last = changed[0]
+    for place in changed:
+        if place - last > _WORTH_A_JUMP:
+            yield start, last + 1
+            start = place
+        last = place
+    yield start, last + 1
+
+
+class Mirror:
+    def __init__(self) -> None:
+        self._rows: defaultdict[int, list[_Cell | None]] = defaultdict(list)
+
+    def forget(self) -> None:
+        """When something else may have changed the screen."""
+        self._rows.clear()
+
+    def changes(self, segments: Iterable[Segment], colours: ColorSystem) -> str:
+        writer = _Writer()
+        for x, y, cells in _pieces(segments, colours):
+            row = self._rows[y]
+            row += [None] * (x + len(cells) - len(row))
+            if (shown := row[x : x + len(cells)]) == cells:
+                continue
+            if _is_even(cells):
+                changed = [place for place, cell in enumerate(cells) if cell != shown[place]]
+                for start, stop in _stretches(changed):
+                    writer.put(x + start, y, cells[start:stop])
+                row[x : x + len(cells)] = cells
+            else:
+                writer.put(x, y, cells)
+                row.clear()
+        return writer.finish()
+
+
+class Changes(CompositorUpdate):
+    """Stands in for one of Textual's updates."""
+
+    def __init__(self, update: RenderableType, mirror: Mirror) -> None:
+        self._update, self._mirror = update, mirror
+
+    def render_segments(self, console: Console) -> str:
+        colours = console._color_system or ColorSystem.TRUECOLOR
+        return self._mirror.changes(console.render(self._update), colours)

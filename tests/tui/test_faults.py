@@ -1,0 +1,154 @@
+"""What real lines and terminals do to the app, on a real pty."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from mlpstep.files import drafts
+from tests.terminal import MLPSTEP, RIGHT, Terminal
+
+PROSE = "Quite a few of these words would be commands, q and d among them.\n" * 3000
+
+
+def started(*arguments, **options):
+    terminal = Terminal([*MLPSTEP, *arguments], controlling=options.pop("controlling", True), **options)
+    terminal.expect("q quit")
+    return terminal
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_bytes_that_are_not_utf8_do_no_harm():
+    with started("mazur") as terminal:
+        terminal.type(b"\xe9\xff\xc3")
+        terminal.type("nn")
+        terminal.expect("[Loss]")
+
+
+@pytest.mark.parametrize("paste", [f"\x1b[200~{PROSE}\x1b[201~", PROSE], ids=["marked", "unmarked"])
+@pytest.mark.parametrize("setup", ["", "e", "4\r", "w"], ids=["stepping", "editing", "answering", "saving"])
+def test_a_large_paste_runs_no_commands(paste, setup, tmp_path):
+    with started("mazur", cwd=tmp_path) as terminal:
+        for key in setup:
+            terminal.press(key, quiet=0.3)
+        terminal.type(paste)
+        terminal.settle(0.5)
+        for _ in range(2):
+            terminal.type("\x1b")
+            terminal.settle(0.4)
+        terminal.type("1")
+        terminal.expect("[Input]")
+        terminal.type("q")
+        assert terminal.exit_status() == 0
+        assert not list(tmp_path.iterdir())
+
+
+def test_a_held_key_that_arrives_in_one_burst_is_not_taken_for_a_paste():
+    with started() as terminal:
+        terminal.type("s" * 250)
+        terminal.expect("Sample 51/100")
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("keys", ["", "o", "2+++ "], ids=["idle", "dialog", "training"])
+def test_a_signal_leaves_a_sane_terminal(number, keys):
+    with started() as terminal:
+        terminal.type(keys)
+        terminal.expect({"": "quit", "o": "xor-sigmoid"}.get(keys, "flat out"))
+        assert not terminal.is_sane
+        terminal.process.send_signal(number)
+        assert terminal.exit_status() == 128 + number
+        assert terminal.is_sane
+
+
+def test_ctrl_z_leaves_a_sane_terminal_and_the_app_comes_back_as_it_was():
+    with started("mazur") as terminal:
+        terminal.type("nn")
+        terminal.expect("[Loss]")
+        terminal.type("\x1a")
+        wait_for(lambda: terminal.read(0) or os.waitpid(terminal.process.pid, os.WUNTRACED | os.WNOHANG)[0])
+        terminal.settle(0.3)
+        assert terminal.is_sane
+        terminal.screen.reset()
+        terminal.process.send_signal(signal.SIGCONT)
+        terminal.expect("[Loss]")
+        terminal.type("\x03")
+        assert terminal.exit_status() == 0
+        assert terminal.is_sane
+
+
+@pytest.mark.parametrize("controlling", [True, False], ids=["with SIGHUP", "without"])
+def test_a_dropped_connection_leaves_no_process_and_loses_no_edit(controlling):
+    with started("mazur", controlling=controlling) as terminal:
+        terminal.type("e0.777\rd")
+        terminal.expect("+0.78")
+        wait_for(drafts.found)
+        terminal.type("2+++ ")
+        terminal.expect("flat out")
+        terminal.hang_up()
+        assert terminal.process.wait(30) != 0
+    (left_behind,) = (path for path in drafts.found() if "step" in path.name)
+    with Terminal(MLPSTEP) as terminal:
+        terminal.expect("Press o to open it")
+        terminal.type("ostep\re")
+        terminal.expect("0.777")
+        wait_for(lambda: not left_behind.exists())
+
+
+def test_quitting_in_order_leaves_no_draft():
+    with started("mazur") as terminal:
+        terminal.type("e0.777\rd")
+        wait_for(drafts.found)
+        terminal.type("qd")
+        assert terminal.exit_status() == 0
+    assert not drafts.found()
+
+
+def test_a_crash_exits_non_zero_with_a_sane_terminal():
+    broken = "from mlpstep.tui.screens.board import Board; Board.show_help = None"
+    script = f"import sys; from mlpstep.cli import main; {broken}; sys.exit(main([]))"
+    with Terminal([sys.executable, "-c", script]) as terminal:
+        terminal.expect("q quit")
+        terminal.type("?")
+        assert terminal.exit_status() == 1
+        assert terminal.is_sane
+        assert b"TypeError" in terminal.received
+
+
+def test_a_window_that_is_too_small_gets_a_notice_and_keeps_the_place():
+    with started("mazur", COLUMNS="200") as terminal:
+        terminal.type(RIGHT * 3)
+        terminal.settle(0.5)
+        before = terminal.text
+        terminal.resize((50, 10))
+        terminal.expect("This window is 50x10")
+        terminal.type("nnn")
+        terminal.settle(0.3)
+        terminal.resize((80, 24))
+        terminal.expect("q quit")
+        terminal.settle(0.5)
+        assert terminal.text == before
+
+
+def test_a_dumb_terminal_is_pointed_to_trace():
+    with Terminal([*MLPSTEP, "mazur"], TERM="dumb") as terminal:
+        assert terminal.exit_status() == 2
+        assert "mlpstep trace mazur" in terminal.text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it counts threads in /proc")
+def test_blas_starts_no_threads():
+    count = "print(len(os.listdir('/proc/self/task')))"
+    script = f"import os; from mlpstep.cli import main; main(['train', 'lines', '--epochs', '1']); {count}"
+    environment = {name: value for name, value in os.environ.items() if not name.endswith("_THREADS")}
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=environment)
+    assert done.stdout.split()[-1] == "1"

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.tui.monkey import play
+
+
+@pytest.mark.parametrize("seed", range(5))
+async def test_random_keys_clicks_and_resizes_break_no_screen(seed):
+    assert len(await play(seed, 250)) > 1
