@@ -9,6 +9,7 @@ import mlpstep
 ROOT = Path(mlpstep.__file__).parent
 MODULES = sorted(path.relative_to(ROOT) for path in ROOT.glob("*/**/*.py"))
 LAYERS = ["core", "files", "walk", "probe", "export", "challenge", "course", "train", "learn", "tui", "cli"]
+POSIX_ONLY = {"curses", "fcntl", "grp", "pty", "pwd", "readline", "resource", "termios", "tty"}
 
 
 def nodes(module):
@@ -37,6 +38,7 @@ def test_imports_run_one_way_and_looks_are_kept_in_one_place(module):
         package, *rest = name.split(".")
         assert package != "mlpstep" or not rest or LAYERS.index(rest[0]) <= LAYERS.index(layer)
         assert package not in ("textual", "rich") or layer == "tui"
+        assert package not in POSIX_ONLY
         assert package != "plotext" or module.name == "chart.py"
     assert literals(module).isascii() or module.name == "glyphs.py"
     assert not re.search(r"#[0-9a-f]{6}|color\(|ansi_", literals(module)) or module.name == "theme.py"

@@ -40,7 +40,8 @@ def advise(look: Look, points: Sequence[Point], *, diverged: bool = False) -> Ad
             "Stuck", "A step has no slope, so no gradient reaches any weight.", "a smooth activation"
         )
     checks = (_exploding, _twins, _dead, _saturated, _overfitting, _stuck)
-    return next(filter(None, (check(look, points) for check in checks)), None)
+    with np.errstate(all="ignore"):  # weights may be huge without having overflowed
+        return next(filter(None, (check(look, points) for check in checks)), None)
 
 
 def _is_poor(look: Look) -> bool:
@@ -49,8 +50,7 @@ def _is_poor(look: Look) -> bool:
         return train.accuracy < _GOOD_ACCURACY
     y, answers = look.problem.y[: look.checked], look.layers[-1].a
     noise = look.problem.recipe.noise if look.problem.recipe else 0  # no network can fit that away
-    with np.errstate(all="ignore"):
-        return not np.square(answers - y).mean() <= 0.1 * y.var(axis=0).mean() + 1.2 * noise**2 + 1e-3
+    return not np.square(answers - y).mean() <= 0.1 * y.var(axis=0).mean() + 1.2 * noise**2 + 1e-3
 
 
 def _exploding(look: Look, points: Sequence[Point]) -> Advice | None:

@@ -130,7 +130,6 @@ def _network(problem: Problem, old: Settings, new: Settings, inputs: int, y: np.
 
 def _data(problem: Problem, old: Settings, new: Settings) -> dict[str, object]:
     """The problem's fields that hold its samples."""
-    datasets.check_share(new.test_share)
     if not 0 <= new.noise <= 1000:
         raise InputError("noise", f"{new.noise:g} will not do", "Use 0 to 1,000.")
     drawn_anew = (new.data, new.size, new.noise, new.test_share) != (
@@ -148,6 +147,7 @@ def _data(problem: Problem, old: Settings, new: Settings) -> dict[str, object]:
     )
     if drawn_anew and new.data:
         seeds = (problem.recipe.seed, problem.recipe.test_seed) if problem.recipe else (1, 2)
+        datasets.check_share(new.test_share)
         held = round(new.size * new.test_share / (1 - new.test_share))
         check_limit("sample", max(new.size, held), MAX_SAMPLES, "sample")
         fields = {"recipe": (recipe := Recipe(new.data, new.size, new.noise, seeds[0], held, seeds[1]))}

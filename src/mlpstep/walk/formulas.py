@@ -75,17 +75,7 @@ class Formulas:
         """The formula of a quantity that is not given."""
         if quantity.kind in OF_OPTIMISERS:
             return optimiser.formula(self._update, quantity)
-        return {
-            Kind.Z: self._z,
-            Kind.VALUE: self._activation,
-            Kind.LOSS: self._loss,
-            Kind.BATCH_LOSS: self._batch_loss,
-            Kind.BLAME: self._blame,
-            Kind.SLOPE: self._slope,
-            Kind.DELTA: self._delta,
-            Kind.GRADIENT: self._gradient,
-            Kind.PARAMETER: self._new_parameter,
-        }[quantity.kind](quantity)
+        return _BY_KIND[quantity.kind](self, quantity)
 
     def _across(self, kind: Kind, layer: int, like: Quantity) -> list[Quantity]:
         """One quantity for each unit of a layer, on the same sample and pass as `like`."""
@@ -261,3 +251,16 @@ class Formulas:
         direct = self._notation.perceptron and len(self._update.samples) == 1
         step = times(RATE, self._gradient(gradient) if direct else gradient)
         return Sum((old, step)) if self._notation.downhill else minus(old, step)
+
+
+_BY_KIND: dict[Kind, Callable[[Formulas, Quantity], Expression]] = {
+    Kind.Z: Formulas._z,
+    Kind.VALUE: Formulas._activation,
+    Kind.LOSS: Formulas._loss,
+    Kind.BATCH_LOSS: Formulas._batch_loss,
+    Kind.BLAME: Formulas._blame,
+    Kind.SLOPE: Formulas._slope,
+    Kind.DELTA: Formulas._delta,
+    Kind.GRADIENT: Formulas._gradient,
+    Kind.PARAMETER: Formulas._new_parameter,
+}

@@ -1,6 +1,7 @@
 """Numbers as text. No number shows as -0, and none shows as 0 unless it is."""
 
 import math
+from functools import lru_cache
 
 DEFAULT_DIGITS = 4
 ALL_DIGITS = 17
@@ -27,6 +28,7 @@ def _trimmed(text: str) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
+@lru_cache(maxsize=4096)  # every unit of a layer shows the same inputs
 def format_number(value: float, digits: int = DEFAULT_DIGITS) -> str:
     """Trailing zeros mark a rounded number: 0.5 is exact, and 0.5000 is not."""
     if value == 0:

@@ -1,5 +1,7 @@
 """How many digits each number of a step needs, for a calculator to agree with the working."""
 
+from functools import cache
+
 from mlpstep.walk.expressions import Expression, evaluate, operands
 from mlpstep.walk.numbers import ALL_DIGITS, decimals
 from mlpstep.walk.quantities import Kind, Quantity
@@ -13,16 +15,15 @@ class Precision:
     def __init__(self, view: View, formulas: dict[Quantity, Expression]) -> None:
         self._view = view
         self._digits: dict[Quantity, int] = {}
-        self._texts: dict[tuple[Quantity, int], str] = {}
+        self._text = cache(view.text)
         # A result may be another formula's operand, so one formula's needs can unsettle the next.
         while sum([self._fit(result, formula) for result, formula in reversed(formulas.items())]):
             pass
 
     def text(self, quantity: Quantity, least_digits: int = 0) -> str:
-        key = quantity, max(least_digits, self._digits.get(quantity, self._view.digits))
-        if key not in self._texts:
-            self._texts[key] = self._view.text(*key)
-        return self._texts[key]
+        if not self._digits:  # as in nearly all steps
+            return self._text(quantity, least_digits or self._view.digits)
+        return self._text(quantity, max(least_digits, self._digits.get(quantity, self._view.digits)))
 
     def span(self, quantity: Quantity) -> Span:
         """The number, in the colour that it has in the diagram."""
