@@ -36,6 +36,7 @@ def read(name):
 
 def keys_page():
     page = "# Keys\n\n`?` shows the keys that apply just now, and `:` finds a command by name.\n"
+    page += "Everywhere, Ctrl+L draws the screen afresh and Ctrl+Z suspends.\n"
     for heading, (screen, mode) in SECTIONS.items():
         page += f"\n## {heading}\n\n| Keys | Do |\n|---|---|\n"
         for command in (each for group in screen.COMMANDS.values() for each in group if mode in each.modes):

@@ -99,7 +99,7 @@ def test_a_dropped_connection_leaves_no_process_and_loses_no_edit(controlling):
     (left_behind,) = (path for path in drafts.found() if "step" in path.name)
     with Terminal(MLPSTEP) as terminal:
         terminal.expect("Press o to open it")
-        terminal.type("ostep\re")
+        terminal.type("oedits\re")
         terminal.expect("0.777")
         wait_for(lambda: not left_behind.exists())
 

@@ -25,6 +25,14 @@ def found() -> list[Path]:
     return []
 
 
+def described(path: Path) -> tuple[str, str]:
+    """A name for it, and when it was last written."""
+    name = "unsaved training" if "-train-" in path.name else "unsaved edits"
+    with suppress(OSError):
+        return name, time.strftime("kept from %d %b %Y, %H:%M", time.localtime(path.stat().st_mtime))
+    return name, ""
+
+
 def write(path: Path, problem: Problem | None) -> None:
     """None removes it. A copy that cannot be written is no reason to stop the work."""
     from mlpstep.files.writer import save_problem

@@ -137,17 +137,14 @@ class Trail:
         return Quantity(Kind.PARAMETER, unit.layer, unit.unit, source)
 
     def partner(self, turns: int) -> Quantity | None:
-        """Another parameter, for the second axis of a surface: those after the weight, in turn."""
-        other = Trail(self._view, self.weight)
-        network, layer = self._network, self.weight.layer
-        own = network.sizes[layer] * (network.sizes[layer - 1] + network.layer(layer).has_bias)
-        if own == 1:
-            others = [n for n in range(1, network.depth + 1) if n != layer]
-            return Quantity(Kind.PARAMETER, others[turns % len(others)], 0, 0) if others else None
-        other.move(0, 1 + turns % (own - 1))
-        if other.here.source is None and network.freeze_biases:  # it would never move
-            other.move(0, 1)
-        return other.here if other.here != self.weight else None
+        """For a surface's second axis: the unit's other parameters, steepest first, or another layer's."""
+        view, weight, layer = self._view, self.weight, self.weight.layer
+        sources = [*range(view.network.sizes[layer - 1]), *[None] * view.network.learns_bias(layer)]
+        own = [weight._replace(source=each) for each in sources if each != weight.source]
+        own.sort(key=lambda each: -abs(view.value(each.as_kind(Kind.GRADIENT))))
+        layers = (n for n in range(1, view.network.depth + 1) if n != layer)
+        others = own or [Quantity(Kind.PARAMETER, n, 0, 0) for n in layers]
+        return others[turns % len(others)] if others else None
 
     @property
     def has_gradients(self) -> bool:

@@ -79,7 +79,7 @@ class MlpstepApp(App[None], inherit_bindings=False):
         if not self.is_headless:
             on_termination(lambda status: self.exit(return_code=status))
         if self.left_behind() and self.DEFAULT_MODE == "step":
-            self.step.tell("Unsaved work from a run that was cut off is kept. Press o to open it.")
+            self.step.tell("Unsaved work from another run is kept. Press o to open it.")
 
     def _own_drafts(self) -> list[Draft]:
         return [self.step.documents.draft, *([self.train.draft] if "train" in vars(self) else [])]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from mlpstep import charset
 from mlpstep.core import glyphs as g
 from mlpstep.walk.text import Line, Role
 
@@ -79,6 +80,11 @@ class Canvas:
         blank = " ", Role.PLAIN
         rows = [[blank] * self.width for _ in range(self.height)]
         dots = {cell: (g.dots(bits), role) for cell, (bits, role, _) in self._dots.items()}
+        if charset.is_ascii:  # there a line is made of - and ., which would read as part of a number
+            for (x, y), (character, _) in self._text.items():
+                if character.isdigit() or character in "+-.":
+                    dots.pop((x - 1, y), None)
+                    dots.pop((x + 1, y), None)
         cells = dots | self._text
         for cell in self._shaded:
             character, role = cells.get(cell) or (g.SHADES[1], Role.REGION)

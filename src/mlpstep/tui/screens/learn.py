@@ -21,6 +21,7 @@ from mlpstep.tui.widgets.panel import Picture
 from mlpstep.walk.cursor import Walk
 from mlpstep.walk.quantities import Quantity
 
+_TALLEST = 39  # beyond this, the task would only drift away from the text
 _HEADER = 2
 _SECONDS_A_RUN = 3
 
@@ -107,6 +108,7 @@ class LearnScreen(Board):
         return self.visit.page.table.prose("term")
 
     def regions(self, width: int, height: int) -> dict[str, Region]:
+        height = min(height, _TALLEST)
         task = 3 if height < 30 else 5
         return {
             "header": Region(0, 0, width, _HEADER),

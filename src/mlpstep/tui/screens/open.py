@@ -1,20 +1,20 @@
 """Choosing a preset, a network file or a CSV file."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from mlpstep.core.datasets import DATA_SETS
 from mlpstep.core.errors import InputError
+from mlpstep.files import drafts
 from mlpstep.files.sources import Opened, is_table, load_problem, preset_titles, user_path
 from mlpstep.tui.screens.picker import Entry, Picker
 
 
 class OpenDialog(Picker[str, Opened]):
-    def __init__(self, left_behind: list[Path]) -> None:
-        self._drafts = [
-            Entry(f"unsaved {path.stem}", "from a run that was cut off", str(path)) for path in left_behind
-        ]
+    def __init__(self, left_behind: Sequence[Path] = ()) -> None:
+        self._drafts = [Entry(*drafts.described(path), str(path)) for path in left_behind]
         self._presets = preset_titles()
         self._presets |= {name: each.about for name, each in DATA_SETS.items() if name not in self._presets}
         super().__init__("Open", "Type a preset's name or a file's path", "open", 16)
@@ -22,7 +22,9 @@ class OpenDialog(Picker[str, Opened]):
     def entries(self, typed: str) -> list[Entry[str]]:
         typed = typed.strip()
         presets = [Entry(name, title, name) for name, title in self._presets.items() if typed.lower() in name]
-        entries = [each for each in self._drafts if typed.lower() in each.name] + presets + _files(typed)
+        entries = (
+            [each for each in self._drafts if typed.lower() in each.name.lower()] + presets + _files(typed)
+        )
         return sorted(entries, key=lambda entry: entry.item != typed)
 
     def choose(self, item: str | None) -> None:

@@ -43,7 +43,7 @@ class TrainDialogs:
             if result:
                 self._screen.open(*result)
 
-        self._screen.app.push_screen(OpenDialog(self._screen.app.left_behind()), opened)
+        self._screen.app.push_screen(OpenDialog(), opened)
 
     def experiment(self) -> None:
         from mlpstep.train.experiments import EXPERIMENTS
