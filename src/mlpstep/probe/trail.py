@@ -137,14 +137,17 @@ class Trail:
         return Quantity(Kind.PARAMETER, unit.layer, unit.unit, source)
 
     def partner(self, turns: int) -> Quantity | None:
-        """For a surface's second axis: the unit's other parameters, steepest first, or another layer's."""
-        view, weight, layer = self._view, self.weight, self.weight.layer
-        sources = [*range(view.network.sizes[layer - 1]), *[None] * view.network.learns_bias(layer)]
+        """For a surface's second axis: the unit's other parameters, steepest first, then the layer's."""
+        view, weight, network, layer = self._view, self.weight, self._network, self.weight.layer
+        sources = [*range(network.sizes[layer - 1]), *[None] * network.learns_bias(layer)]
+        if (others := len(sources) * network.sizes[layer] - 1) == 0:
+            layers = [n for n in range(1, network.depth + 1) if n != layer]
+            return Quantity(Kind.PARAMETER, layers[turns % len(layers)], 0, 0) if layers else None
         own = [weight._replace(source=each) for each in sources if each != weight.source]
-        own.sort(key=lambda each: -abs(view.value(each.as_kind(Kind.GRADIENT))))
-        layers = (n for n in range(1, view.network.depth + 1) if n != layer)
-        others = own or [Quantity(Kind.PARAMETER, n, 0, 0) for n in layers]
-        return others[turns % len(others)] if others else None
+        if (turn := turns % others) < len(own):
+            return sorted(own, key=lambda each: -abs(view.value(each.as_kind(Kind.GRADIENT))))[turn]
+        further, place = divmod(turn - len(own), len(sources))
+        return weight._replace(unit=(weight.unit + 1 + further) % network.sizes[layer], source=sources[place])
 
     @property
     def has_gradients(self) -> bool:
