@@ -26,6 +26,8 @@ def _keys(screen, chance):
     """Mostly keys that do something here, so that it gets far in."""
     offered = [each.keys.split()[0] for each in screen.commands()] if isinstance(screen, Board) else []
     pool = offered * 2 + ANY_KEY + ["escape", "enter"] * (0 if offered else 3)
+    if chance.random() < 0.06:  # or it would stay for ever where digits are answers
+        return ["escape", "escape", chance.choice("1122345")]
     # No "/" or "~" is among them, so whatever is saved stays in the current folder.
     return [key for key in chance.choices(pool, k=BURST) if key not in ("q", "ctrl+c")]
 
