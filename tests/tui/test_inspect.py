@@ -1,8 +1,11 @@
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from mlpstep.core.network import Method
 from tests.export.test_export import executed
 from tests.problems import chain, random_problem, with_a_method
 from tests.tui.driver import running
@@ -32,7 +35,7 @@ async def test_the_chain_rule_names_and_values_each_factor():
     async with running("mazur") as app:
         await app.press("y d left*3 enter c")
         assert "x₁ σ′(z₁) v₁₁ σ′(z_out₁) ∂L/∂ŷ₁" in app.words
-        assert "sum 0.000439" in app.words
+        assert "sum 0.00043857" in app.words
         await app.press("n")
         assert "They agree" in app.text and app.text.count("0.000438567") == 2
 
@@ -71,12 +74,12 @@ async def test_every_view_of_any_number_fits(seed):
         assert "Pinned" in app.text and app.cut_off == []
 
 
-async def test_a_pinned_number_is_blank_until_it_is_reached():
+async def test_a_pinned_number_is_unknown_until_it_is_reached():
     async with running("xor-sigmoid") as app:
         await app.press("right*5 y p y")
-        assert "Pinned δ_out -0.1386" in app.words
+        assert "Pinned δ_out ?0.1386" in app.words
         await app.press("s")
-        assert "Pinned δ_out -" in app.words and "δ_out -0" not in app.words
+        assert "Pinned δ_out ?" in app.words and "δ_out -0" not in app.words
 
 
 async def test_run_until_stops_can_be_stepped_back_from_and_can_be_interrupted():
@@ -102,3 +105,42 @@ async def test_export_from_the_app_does_the_update_in_view(tmp_path, monkeypatch
         assert "exists already" in app.words
         await app.press("n left enter")
         assert "Update 7" in Path("xor-train-export.tex").read_text()
+
+
+async def test_at_the_check_a_gradient_is_shown_on_the_old_numbers():
+    async with running("xor-sigmoid") as app:
+        await app.press("n*5 y c")
+        assert "(0.622)" in app.text and "0.638" not in app.text
+
+
+@pytest.mark.parametrize(
+    ("source", "keys", "said"),
+    [
+        ("lines", "y", "ŷ: the network's output"),
+        ("and-perceptron", "right y f", "right at the jump"),
+        ("and-perceptron", "s s right*3 y m", "on all at once"),
+        ("xor-step", "right y m", "No gradient gets through"),
+        ("mazur", "right y l", "L = 0.2983711"),
+        ("mazur", "right y m d", "Why this number?"),
+        ("mazur", "right y d left down down enter y b right", "w₁₂ changes sign"),
+        ("mazur", "right y p tab p tab p tab p tab p", "Pinned in place of h₁"),
+        ("mazur", "y 2", "[2 Train]"),
+    ],
+)
+async def test_it_says_what_is_special_about_the_place(source, keys, said):
+    async with running(source) as app:
+        await app.press(keys)
+        assert said in app.words or said in " ".join(row[50:].strip() for row in app.text.split("\n"))
+
+
+async def test_a_surface_has_only_levels_that_occur():
+    async with running("and-perceptron") as app:
+        await app.press("s s right*3 y m")
+        assert re.findall(r"up to (\S+)", app.text) == ["0", "0.25", "0.5"]
+
+
+async def test_a_penalty_is_named_when_it_takes_a_step_uphill():
+    problem = replace(chain(("linear", [[1]], [0]), x=[[1]], y=[[1.1]], rate=0.1), method=Method(l2=1))
+    async with running(problem) as app:
+        await app.press("y l")
+        assert "also serves the penalty" in app.text

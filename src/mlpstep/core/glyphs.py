@@ -1,5 +1,6 @@
 """Every character beyond ASCII that mlpstep prints. A test keeps them out of all other modules."""
 
+import re
 import unicodedata
 
 from mlpstep import charset
@@ -36,13 +37,15 @@ WRONG_ANSWER = "✗"
 
 _SPELLED = {
     **{ETA: "eta", SIGMA: "sig", SUM: "sum", Y_HAT: "yh", HALF: "0.5", SQUARED: "^2", TRANSPOSED: "^T"},
-    **{ELEMENTWISE: "(*)", ROOT: "sqrt", AT_LEAST: ">=", RIGHT: "->", LEFT: "<-"},
+    **{DELTA: "delta", ELEMENTWISE: "(*)", ROOT: "sqrt", AT_LEAST: ">=", RIGHT: "->", LEFT: "<-"},
 }
 """In ASCII these take several cells, so they are swapped here, before any layout is worked out."""
 ARROWS = "arrows" if charset.is_ascii else LEFT + UP + DOWN + RIGHT
 TYPED_SQUARED = SQUARED
+SHORT_DELTA = DELTA  # one cell wide in either character set
+BY = "x" if charset.is_ascii else TIMES  # in a shape, which is no product
 if charset.is_ascii:
-    ETA, SIGMA, SUM, Y_HAT, HALF, SQUARED, TRANSPOSED, ELEMENTWISE, ROOT, AT_LEAST, RIGHT, LEFT = (
+    ETA, SIGMA, SUM, Y_HAT, HALF, SQUARED, TRANSPOSED, DELTA, ELEMENTWISE, ROOT, AT_LEAST, RIGHT, LEFT = (
         _SPELLED.values()
     )
 
@@ -88,7 +91,10 @@ def dots(bits: int) -> str:
 
 def spelled(text: str) -> str:
     """A lesson's words, with the symbols that the rest of the screen has."""
-    return text.translate(str.maketrans(_SPELLED)) if charset.is_ascii else text
+    if not charset.is_ascii:
+        return text
+    text = re.sub(rf"(?<=\d){TIMES}(?=\d)", BY, text.translate(str.maketrans(_SPELLED)))
+    return re.sub(r'\b(\w+) \("\1"\)', r"\1", text)  # once spelled out, it needs no "how to say it"
 
 
 def _sketched(bits: int) -> str:

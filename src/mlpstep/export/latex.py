@@ -49,7 +49,9 @@ _SPECIAL = {
 }
 _LOW = g.subscript("0123456789ij")
 _HIGH = g.superscript(1234567890)
-_SPELLED_OUT = "|".join(map(re.escape, (g.ETA, g.SIGMA, g.SUM, g.Y_HAT, g.RIGHT, g.LEFT, g.ROOT, g.AT_LEAST)))
+_SPELLED_OUT = "|".join(
+    map(re.escape, (g.DELTA, g.ETA, g.SIGMA, g.SUM, g.Y_HAT, g.RIGHT, g.LEFT, g.ROOT, g.AT_LEAST))
+)
 _TOKEN = re.compile(
     rf"(?:{_SPELLED_OUT})(?![a-z])|"
     rf"(?P<index>_out[{_LOW},]*|[{_LOW}][{_LOW},]*(?<!,))|(?P<layer>{_HIGH[0]}[{_HIGH}]+)|(?P<power>\^\d+)"

@@ -2,10 +2,12 @@
 
 import os
 import time
+import tomllib
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
-from mlpstep.core.errors import InputError
+from mlpstep.core.errors import InputError, printable
 from mlpstep.core.network import Problem
 from mlpstep.files.home import home
 
@@ -26,11 +28,13 @@ def found() -> list[Path]:
 
 
 def described(path: Path) -> tuple[str, str]:
-    """A name for it, and when it was last written."""
-    name = "unsaved training" if "-train-" in path.name else "unsaved edits"
-    with suppress(OSError):
-        return name, time.strftime("kept from %d %b %Y, %H:%M", time.localtime(path.stat().st_mtime))
-    return name, ""
+    """What kind of work it is; when it was last written, and its title."""
+    kind = "unsaved training" if "-train-" in path.name else "unsaved edits"
+    with suppress(OSError, ValueError), path.open(encoding="utf-8") as file:
+        title = tomllib.loads("".join(islice(file, 2))).get("title", "")  # the rest may be megabytes
+        when = time.strftime("%d %b %H:%M", time.localtime(path.stat().st_mtime))
+        return kind, printable(f"{when}  {title}")
+    return kind, ""
 
 
 def write(path: Path, problem: Problem | None) -> None:

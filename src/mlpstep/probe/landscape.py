@@ -17,7 +17,7 @@ _STACK_VALUES = 200_000
 _SURFACE_WORK = 12_000_000  # weights times samples, over the whole grid
 _SURFACE_SAMPLES = 100
 _DESCENT_STEPS = 40
-_KINKED = ("step", "relu", "leaky-relu")
+KINKED = ("step", "relu", "leaky-relu")
 
 
 def losses(
@@ -79,7 +79,7 @@ def nudge(update: Update, weight: Quantity) -> Nudge:
     for number, (spec, layer) in enumerate(
         zip(network.layers, run_forward(network, ends, update.x), strict=True), 1
     ):
-        if spec.activation in _KINKED and len(
+        if spec.activation in KINKED and len(
             crossing := np.argwhere(np.sign(layer.z[0]) != np.sign(layer.z[1]))
         ):
             kink = kink or Quantity(Kind.VALUE, number, int(crossing[0, 1]))

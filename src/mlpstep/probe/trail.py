@@ -35,11 +35,10 @@ class Trail:
         own = (each.sample for each in reversed(self.steps) if each.is_of_a_sample)
         return next(own, self._view.step.sample)
 
-    @property
-    def view(self) -> View:
-        """With all worked out that the diagram needs for this number."""
+    def view(self, *, old: bool = False) -> View:
+        """With all worked out that the diagram needs for this number, or if `old`, for its gradient."""
         view, order = self._view, self._view.order
-        is_new = self.here.after and self.here.kind is not Kind.PARAMETER
+        is_new = self.here.after and self.here.kind is not Kind.PARAMETER and not old
         index = (
             order.length - 1
             if is_new

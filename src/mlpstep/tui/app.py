@@ -65,6 +65,8 @@ class MlpstepApp(App[None], inherit_bindings=False):
         self._use_theme(chosen if chosen in theme.NAMES else theme.NAMES[0])
         self.step: StepScreen = StepScreen(problem, source)
         self._first_walk = self.step.walk
+        if self.left_behind():
+            self.step.tell("Unsaved work from another run is kept. Press o to open it.")
         self.waiting_keys: deque[events.Key] = deque()
 
         self._challenge, self._sheet, self._notes = challenge, sheet, notes
@@ -78,8 +80,6 @@ class MlpstepApp(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         if not self.is_headless:
             on_termination(lambda status: self.exit(return_code=status))
-        if self.left_behind() and self.DEFAULT_MODE == "step":
-            self.step.tell("Unsaved work from another run is kept. Press o to open it.")
 
     def _own_drafts(self) -> list[Draft]:
         return [self.step.documents.draft, *([self.train.draft] if "train" in vars(self) else [])]

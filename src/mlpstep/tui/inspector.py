@@ -13,6 +13,7 @@ from mlpstep.tui.widgets.panel import Picture, Spot
 from mlpstep.walk.order import Phase
 from mlpstep.walk.quantities import Quantity
 from mlpstep.walk.text import Line, Role, paragraph
+from mlpstep.walk.view import View
 
 if TYPE_CHECKING:
     from mlpstep.tui.screens.step import StepScreen
@@ -28,6 +29,9 @@ class Page(Enum):
     ACTIVATION = "Activation and slope"
     LINE = "Loss against one weight"
     SURFACE = "Loss surface"
+
+
+_PICTURES = (Page.ACTIVATION, Page.LINE, Page.SURFACE)
 
 
 class Inspector:
@@ -46,9 +50,18 @@ class Inspector:
         self.page, self._turns, self._scale = page, 0, 1.0
 
     @property
+    def view(self) -> View:
+        return self.trail.view(old=self._shown is not Page.WHY)
+
+    @property
     def is_a_picture(self) -> bool:
         """Those take the diagram's room too."""
-        return self.page in (Page.ACTIVATION, Page.LINE, Page.SURFACE) and self._screen.mode is Mode.INSPECT
+        return self._shown in _PICTURES
+
+    @property
+    def _shown(self) -> Page:
+        """A picture gives way while a number is being chosen in the diagram."""
+        return Page.WHY if self.page in _PICTURES and self._screen.mode is Mode.SELECT else self.page
 
     def turn(self, by: int) -> None:
         """To the next operand, path or second weight."""
@@ -87,13 +100,13 @@ class Inspector:
         view, trail, room = self._screen.view, self.trail, (min(width - 2, _WIDEST), height - 1)
         is_selecting = self._screen.mode is Mode.SELECT
         spots: tuple[Spot, ...] = ()
-        if self.page is Page.WHY:
+        if self._shown is Page.WHY:
             lines, spots = why.why(trail, view, *room, choosing=not is_selecting)
         else:
             lines = self._lines(*room)
         spots = tuple(Spot(region.translate((1, 0)), target) for region, target in spots)
         note = "choose in the diagram" if is_selecting else "w why  c chain  n nudge  f l m pictures"
-        return titled(self.page.value, Picture(indented(lines), spots), width, note, Role.KEY)
+        return titled(self._shown.value, Picture(indented(lines), spots), width, note, Role.KEY)
 
     def _lines(self, width: int, height: int) -> list[Line]:
         view, trail = self._screen.view, self.trail

@@ -42,6 +42,10 @@ class Player:
         return "" if self._epoch is None and self._hunt is None else "training, any key stops"
 
     @property
+    def is_hunting(self) -> bool:
+        return self._hunt is not None
+
+    @property
     def _pace(self) -> str:
         rate, unit = _SPEEDS[self._speed]
         return f"{rate:g} {unit}{'' if rate == 1 else 's'}/s"

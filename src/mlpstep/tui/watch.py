@@ -11,22 +11,24 @@ class Watch:
     def __init__(self) -> None:
         self.pins: list[Quantity] = []
 
-    def toggle(self, quantity: Quantity) -> bool:
-        """Whether it is pinned now. One too many pushes out the oldest."""
-        pin = quantity._replace(sample=0)
-        self.pins = (
-            [each for each in self.pins if each != pin] if pin in self.pins else [*self.pins, pin][-_MOST:]
-        )
-        return pin in self.pins
+    def toggle(self, quantity: Quantity, view: View) -> str:
+        """Says what it did. One too many pushes out the oldest."""
+        if (pin := quantity._replace(sample=0)) in self.pins:
+            self.pins.remove(pin)
+            return "Unpinned."
+        self.pins.append(pin)
+        if len(self.pins) > _MOST:
+            return f"Pinned in place of {view.notation.label(self.pins.pop(0))}. There is room for {_MOST}."
+        return "Pinned. It shows below the working as you step."
 
     def line(self, view: View) -> list[Line]:
-        """A sample's number follows the sample in view, and is blank until the walk reaches it."""
+        """A sample's number follows the sample in view, and is unknown until the walk reaches it."""
         line: Line = [("Pinned", Role.KEY)]
         for pin in self.pins:
             quantity = pin._replace(sample=view.step.sample * pin.is_of_a_sample)
             if pin.kind is Kind.PARAMETER and view.checking:
                 quantity = quantity._replace(after=True)
             is_there = quantity.is_given or view.order.index(quantity) is not None
-            text = view.text(quantity, view.digits) if is_there and view.shown(quantity) is not None else "-"
+            text = view.text(quantity, view.digits) if is_there and view.shown(quantity) is not None else "?"
             line += [dim(f"  {view.notation.label(pin)} "), plain(text)]
         return [line] * bool(self.pins)

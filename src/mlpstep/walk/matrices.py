@@ -197,7 +197,7 @@ def _draw(
     rows, shown = elide(range(matrix.rows), most_rows), elide(range(matrix.columns), most_columns)
     body = columns([[cell(row, column) for column in shown] for row in rows])
     edges = [0] if len(body) == 1 else [1, *[2] * (len(body) - 2), 3]
-    caption = [plain(matrix.name), dim(f" {matrix.rows}{g.TIMES}{matrix.columns}")]
+    caption = [plain(matrix.name), dim(f" {matrix.rows}{g.BY}{matrix.columns}")]
     return [
         caption,
         *(

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from mlpstep.tui.screens.board import Board
     from mlpstep.tui.screens.workspace import Workspace
 
+_NOT_TYPING = Mode.MAIN | Mode.INSPECT | Mode.SELECT
+
 # fmt: off
 NUMBERS: tuple[Command["Workspace"], ...] = (
     Command("left", "Cell to the left", lambda s: s.editor.move(cells=-1), Mode.EDIT, "move", 1, ARROWS),
@@ -30,13 +32,13 @@ UNDO: tuple[Command["Workspace"], ...] = (
 SAVE: Command["Workspace"] = Command("w ctrl+s", "Write a network file", lambda s: s.save(), EDITABLE, "save", 9)
 
 APP: tuple[Command["Board"], ...] = (
-    Command("1", "Go to Step", lambda s: s.app.go_to("step"), when=lambda s: s.NAME != "step"),
-    Command("2", "Go to Train", lambda s: s.app.go_to("train"), when=lambda s: s.NAME != "train"),
-    Command("3", "Go to Build", lambda s: s.app.go_to("build"), when=lambda s: s.NAME != "build"),
-    Command("4", "Go to Practice", lambda s: s.app.go_to("practice"), when=lambda s: s.NAME != "practice"),
-    Command("5", "Go to Learn", lambda s: s.app.go_to("learn"), when=lambda s: s.NAME != "learn"),
+    Command("1", "Go to Step", lambda s: s.app.go_to("step"), _NOT_TYPING, when=lambda s: s.NAME != "step"),
+    Command("2", "Go to Train", lambda s: s.app.go_to("train"), _NOT_TYPING, when=lambda s: s.NAME != "train"),
+    Command("3", "Go to Build", lambda s: s.app.go_to("build"), _NOT_TYPING, when=lambda s: s.NAME != "build"),
+    Command("4", "Go to Practice", lambda s: s.app.go_to("practice"), _NOT_TYPING, when=lambda s: s.NAME != "practice"),
+    Command("5", "Go to Learn", lambda s: s.app.go_to("learn"), _NOT_TYPING, when=lambda s: s.NAME != "learn"),
     Command("G f1", "Glossary", lambda s: s.show_glossary(), ANY, "glossary", 10, while_typing=True),
-    Command("C", "Colours: dark, light or none", lambda s: s.app.next_theme()),
+    Command("C", "Colours: dark, light or none", lambda s: s.app.next_theme(), _NOT_TYPING),
     Command(": ctrl+p", "Find a command by name", lambda s: s.show_palette(), ANY),
     Command("?", "Help", lambda s: s.show_help(), ANY, "help"),
     Command("q ctrl+c ctrl+q", "Quit", lambda s: s.quit(), ANY, "quit", 1, while_typing=True),

@@ -118,7 +118,7 @@ COMMANDS: dict[str, tuple[Command["StepScreen"], ...]] = {
     ),
     "Numbers": NUMBERS,
     "Ask and change": (
-        Command("y", "Why this number? Inspect it", lambda s: s.inspect(s.view.quantity), hint="why", rank=1),
+        Command("y", "Why this number? Inspect it", lambda s: s.inspect(), hint="why", rank=1),
         Command("g", "Guess each number first", lambda s: s.guesser.start(), hint="guess", rank=2),
         Command("P", "Unpin all", lambda s: s.watch_list.pins.clear(), when=lambda s: bool(s.watch_list.pins)),
         Command("x", "Switch steps to sigmoids", lambda s: s.switch_to_sigmoids(), hint="sigmoids", rank=1, when=_has_steps),

@@ -31,7 +31,7 @@ LEGEND: list[Line] = [
         dim("Units: "),
         ("[in focus]", Role.FOCUS),
         dim(", (    ) not yet worked out, "),
-        (f"{g.DELTA} on the way back", Role.DELTA),
+        (f"{g.SHORT_DELTA} on the way back", Role.DELTA),
         dim("."),
     ],
 ]
@@ -92,7 +92,7 @@ def _units(view: View, focus: Focus, column: Column, digits: int, canvas: Canvas
     layer, notation = column.layer, view.notation
     for unit, y in column.rows.items():
         quantity = _held(view, focus, layer, unit)
-        value, name = view.shown(quantity), notation.symbol(quantity)
+        value, name = view.shown(quantity), notation.symbol(quantity).replace(g.DELTA, g.SHORT_DELTA)
         if layer == 0:
             text = compact_number(value or 0, digits - 1, significant=1)
             canvas.text(column.left, y, name, Role.DIM)

@@ -166,7 +166,7 @@ class _Drawer:
             if plane.canvas.is_free(left, y - 1, len(label)):
                 plane.canvas.text(left, y - 1, label, Role.DIM)
             elif len(rows) > 1:
-                plane.canvas.text(x - 2, y, f"{len(rows)}{g.TIMES}", Role.DIM)
+                plane.canvas.text(x - 2, y, f"{len(rows)}{g.BY}", Role.DIM)
         for cell, rows in landed.items():
             # A point need not be at its cell's middle, and it is the point's side that counts.
             plane.canvas.shade([cell], on=bool(self.behaviour.answers[rows[0]]))

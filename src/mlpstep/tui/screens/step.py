@@ -101,7 +101,7 @@ class StepScreen(Workspace):
         if self.mode is Mode.GUESS:
             self.view = self.guesser.look()
         elif self._is_inspecting:
-            self.view, self._weight = self.inspector.trail.view, self.inspector.trail.weight
+            self.view, self._weight = self.inspector.view, self.inspector.trail.weight
         else:
             self.view = self.walk.prediction_view if self.mode in Mode.PAINT | Mode.PICK else self.walk.view
         self.documents.keep_a_draft()
@@ -203,6 +203,8 @@ class StepScreen(Workspace):
 
     def execute(self, command: Command[Any] | None) -> None:
         if command is None or not command.while_playing:
+            if self.player.is_hunting and command and command.key != "q":
+                command = None  # the key is spent on stopping
             self.player.stop()
         super().execute(command)
 
@@ -212,19 +214,22 @@ class StepScreen(Workspace):
             number = self.walk.state.updates_before + min(later) + 1
             self.tell(f"Your edit before update {number:,} still applies there. r drops it.")
 
-    def inspect(self, quantity: Quantity) -> None:
-        if self.walk.view.update.diverged:
+    def inspect(self, quantity: Quantity | None = None) -> None:
+        """By default the number in focus, or before there is one, the output that all the rest leads to."""
+        view = self.walk.view
+        if view.update.diverged:
             self.tell("This update overflows, so it has no numbers to inspect. Step back first.")
+        elif view.step.phase is Phase.INPUT:
+            self.inspector.start(quantity or view.at(Kind.VALUE, view.network.depth, 0))
         else:
-            self.inspector.start(quantity)
+            self.inspector.start(quantity or view.quantity)
 
     def show_page(self, name: str) -> None:
         self.set_mode(Mode.INSPECT)
         self.inspector.show(type(self.inspector.page)[name])
 
     def pin(self) -> None:
-        is_pinned = self.watch_list.toggle(self.inspector.trail.here)
-        self.tell("Pinned. It shows below the working as you step." if is_pinned else "Unpinned.")
+        self.tell(self.watch_list.toggle(self.inspector.trail.here, self.view))
 
     def run_until(self) -> None:
         from mlpstep.probe.stops import Hunt, Stop
@@ -239,7 +244,10 @@ class StepScreen(Workspace):
                 self.redraw()
 
         view = self.walk.view
-        form = UntilForm(view, self._weight or Trail(view, view.quantity).weight, self._until)
+        weight = self._weight
+        if weight is None or (weight.source is None and not view.network.learns_bias(weight.layer)):
+            weight = Trail(view, view.at(Kind.Z, view.step.layer or 1, view.step.unit or 0)).weight
+        form = UntilForm(view, weight, self._until)
         self.app.push_screen(form, chosen)
 
     def term(self) -> str:

@@ -51,6 +51,12 @@ class UntilForm(Form[stops.Stop]):
         fields: dict[str, Widget] = {"Stop when": self._which, "That loss": self._value}
         super().__init__("Run until", "run", fields)
 
+    def on_mount(self) -> None:
+        self.on_choice_changed()
+
+    def on_choice_changed(self) -> None:
+        self.query(".row").last().visible = self._stops[self._which.value] is None
+
     @property
     def chosen(self) -> tuple[str, str]:
         return self._which.value, self._value.value

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.content import Content
+from textual.message import Message
 from textual.widget import Widget
 
 from mlpstep.core import glyphs as g
@@ -12,6 +13,9 @@ from mlpstep.core import glyphs as g
 
 class Choice(Widget, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("left", "turn(-1)"), Binding("right,space", "turn(1)")]
+
+    class Changed(Message):
+        pass
 
     def __init__(self, options: Sequence[str], selected: int = 0) -> None:
         super().__init__()
@@ -27,6 +31,7 @@ class Choice(Widget, can_focus=True):
     def action_turn(self, by: int) -> None:
         self.selected = (self.selected + by) % len(self._options)
         self.refresh()
+        self.post_message(self.Changed())
 
     def on_click(self) -> None:
         self.action_turn(1)

@@ -3,9 +3,10 @@
 import numpy as np
 
 from mlpstep.core import glyphs as g
+from mlpstep.core.errors import count
 from mlpstep.core.functions import ACTIVATIONS, Array
 from mlpstep.core.network import Rule
-from mlpstep.probe.landscape import along, surface, true_gradient
+from mlpstep.probe.landscape import KINKED, Surface, along, surface, true_gradient
 from mlpstep.tui.panels.shaded_map import Bounds, ShadedMap
 from mlpstep.walk.chart import Style, Trace, along_the_bottom, chart, rounded_out
 from mlpstep.walk.notation import function_name
@@ -16,7 +17,7 @@ from mlpstep.walk.view import View
 
 _POINTS = 81
 _HEIGHTS = (Role.SHADE_0, Role.SHADE_1, Role.SHADE_2, Role.SHADE_3, Role.SHADE_4)
-_BANDS = 10  # two to a shade, with a contour between each pair
+_SIDE = 25
 _LINE_WORK = 5_000_000
 
 
@@ -68,15 +69,17 @@ def activation(view: View, z: Quantity, width: int, height: int) -> list[Line]:
         ]
         blocks.append([head, *_framed(traces, x[:-1], heights, sum_name, half, height - 3)])
     unit = view.notation.unit(z.layer, z.unit)
-    said = f"The tangent's slope is the share of {unit}'s blame that passes on to {sum_name}."
-    said = (
-        f"The curve is flat here, so next to no blame passes through {unit}." if abs(slope) < 0.02 else said
-    )
-    said = (
-        f"This holds the other sums still. {sum_name} also moves the other outputs."
-        if name == "softmax"
-        else said
-    )
+    if name == "softmax":
+        said = f"This holds the other sums still. {sum_name} also moves the other outputs."
+    elif name in KINKED and here == 0:
+        place = "jump" if name == "step" else "corner"
+        said = (
+            f"{sum_name} is right at the {place}, where there is no one slope. By convention it is {slope:g}."
+        )
+    elif abs(slope) < 0.02:
+        said = f"The curve is flat here, so {'next to ' * bool(slope)}no blame passes through {unit}."
+    else:
+        said = f"The tangent's slope is the share of {unit}'s blame that passes on to {sum_name}."
     return [*side_by_side(blocks, gap=2), *paragraph(said, width)]
 
 
@@ -100,8 +103,12 @@ def loss_line(view: View, weight: Quantity, scale: float, width: int, height: in
     ]
     if not move:
         said = "This update leaves it where it is."
+    elif not landed <= now and move * slope < 0:
+        said = "The step overshoots, so the loss rises."
+    elif not landed <= now and view.problem.method.is_penalised:
+        said = "L rises, as the step also serves the penalty."
     elif not landed <= now:
-        said = "The step overshoots, so the loss rises." if move * slope < 0 else "This step goes uphill."
+        said = "This step goes uphill." if view.notation.is_plain else "Earlier steps carry this one uphill."
     elif landed == now:
         said = "The loss stays as it is."
     else:
@@ -110,15 +117,18 @@ def loss_line(view: View, weight: Quantity, scale: float, width: int, height: in
             if landed > short
             else "The loss falls."
         )
-    lands = "too large" if not np.isfinite(landed) else format_number(landed, view.digits)
+    digits, lands = view.digits, "too large"
+    if np.isfinite(landed):
+        apart = (n for n in range(digits, 10) if format_number(now, n) != format_number(landed, n))
+        lands = format_number(landed, digits := next(apart, digits))
     key: Line = [
         (g.POINT_MARKER, Role.FOCUS),
-        plain(f" L = {format_number(now, view.digits)}   "),
+        plain(f" L = {format_number(now, digits)}   "),
         (g.TARGET_MARKER, traces[2].role),
     ]
     landing = f"{name} = {format_number(here + move, view.digits)} and L = {lands}"
     key.append(plain(f" with {g.ETA} = {format_number(rate)}, {landing}"))
-    alone = dim(f"  Only {name} moves here.")
+    alone = dim(f"  Only {name} moves here." * (len(said + name) + 20 <= width))
     return [*_framed(traces, x, y, name, width, height - 2), key, [plain(said), alone]]
 
 
@@ -129,26 +139,42 @@ def loss_surface(
         return paragraph("A surface needs a second parameter that can move.", width)
     rate, names = view.problem.learning_rate * scale, [view.notation.symbol(each) for each in (weight, other)]
     found = surface(view.update, [weight, other], rate)
-    plane = ShadedMap(
-        Bounds(found.low, found.high), min(width - 33, int(2.3 * (height - 1))), height - 1, 0, _HEIGHTS
-    )
-    heights = plane.resampled(np.nan_to_num(found.heights, nan=1e300, posinf=1e300))
-    edges = np.quantile(heights, np.arange(1, _BANDS) / _BANDS)
-    bands = np.searchsorted(edges * (1 + 1e-9), heights)
-    plane.paint(bands // 2, bands // 2)
+    across = min(width - _SIDE - 8, int(2.3 * (height - 1)))
+    heights = np.nan_to_num(found.heights, nan=1e300, posinf=1e300)
+    levels = _levels(heights)
+    shades = [_HEIGHTS[n * (len(_HEIGHTS) - 1) // max(1, len(levels) - 1)] for n in range(len(levels))]
+    plane = ShadedMap(Bounds(found.low, found.high), across, height - 1, 0, shades)
+    bands = np.searchsorted(np.array(levels[:-1]) * (1 + 1e-9), plane.resampled(heights))
+    plane.paint(bands, bands)
     plane.mark(found.path[1:], g.POINT_MARKER, Role.KEY)
+    plane.mark(found.path[:1], g.POINTS[0], Role.FOCUS)
     plane.mark(found.path[-1:], g.TARGET_MARKER, Role.KEY)
-    plane.mark(found.path[:1], g.POINT_MARKER, Role.FOCUS)
-    levels = [float(each) for each in (heights.min(), *edges[1::2], heights.max())]
     digits = next((n for n in range(2, 7) if len({f"{each:.{n}g}" for each in levels}) == len(levels)), 7)
     key: list[Line] = [
-        [("  ", shade), plain(f" up to {level:.{digits}g}")]
-        for shade, level in zip(_HEIGHTS, levels[1:], strict=True)
+        [("  ", shade), plain(f" up to {level:.{digits + 1}g}")]
+        for shade, level in zip(shades, levels, strict=True)
     ]
     whose = "all" if found.samples == view.problem.sample_count else "the first"
     whose = "the one sample" if view.problem.sample_count == 1 else f"{whose} {found.samples} samples"
-    end = ", ".join(compact_number(each, 6) for each in found.path[-1].tolist())
-    said = f"If only these two are trained, {len(found.path) - 1} steps with {g.ETA} = {format_number(rate)} "
-    said += f"lead from {g.POINT_MARKER} to {g.TARGET_MARKER}, at ({end})."
-    side = [*paragraph(f"The mean loss on {whose}:", 25), *key, [], *paragraph(said, 25, role=Role.DIM)]
+    said = _about_the_path(view, found, rate, has_left=g.POINTS[0] in plane.glyphs)
+    side = [*paragraph(f"The mean loss on {whose}:", _SIDE), *key, [], *paragraph(said, _SIDE, role=Role.DIM)]
     return side_by_side([plane.with_axes(*names), side], gap=2)
+
+
+def _levels(heights: Array) -> list[float]:
+    """The top of each band: heights that occur, far enough apart to be told apart."""
+    levels = np.unique(heights)
+    if len(levels) > len(_HEIGHTS):
+        levels = np.quantile(heights, np.linspace(0, 1, len(_HEIGHTS) + 1)[1:], method="lower")
+    return [*levels[:-1][np.diff(levels) > 1e-5 * levels[1:]].tolist(), float(levels[-1])]
+
+
+def _about_the_path(view: View, found: Surface, rate: float, *, has_left: bool) -> str:
+    if view.network.rule is Rule.NONE:
+        return f"No gradient gets through a step, so these two stay at {g.TARGET_MARKER}."
+    how = ", on all at once" * (found.samples > 1) + ", with the penalty" * view.problem.method.is_penalised
+    way = f"lead from {g.POINTS[0]} to" if has_left else "hardly move, and end at"
+    end = ", ".join(compact_number(each, 6) for each in found.path[-1].tolist())
+    steps = f"{count(len(found.path) - 1, 'step')} with {g.ETA} = {format_number(rate)}"
+    said = f"If only these two are trained{how}, {steps} {way} {g.TARGET_MARKER} ({end})."
+    return said + " The map leaves the penalty out." * view.problem.method.is_penalised

@@ -85,7 +85,9 @@ def chain_rule(
         )
         many = "the other paths" if unlisted > 10**9 else count(unlisted, "other path")
         rows.append([plain(""), dim(many), dim(format_number(rest, view.digits + 2))])
-    rows.append([plain(""), ("sum", Role.STRONG), (format_number(chain.gradient, view.digits), Role.STRONG)])
+    rows.append(
+        [plain(""), ("sum", Role.STRONG), (format_number(chain.gradient, view.digits + 2), Role.STRONG)]
+    )
     mean = view.text(weight.as_kind(Kind.GRADIENT), view.digits)
     return (
         lines

@@ -15,6 +15,7 @@ from mlpstep.core.network import Architecture, Problem
 from mlpstep.tui.panels.frame import indented, shortened
 from mlpstep.tui.panels.shaded_map import Bounds, ShadedMap
 from mlpstep.tui.panels.train.scene import SIGNED_ROLES, Scene, levels, more_note
+from mlpstep.tui.theme import FILLS
 from mlpstep.walk.text import Line, Role, dim, plain, side_by_side
 
 Page = tuple[list[Line], str]
@@ -120,7 +121,8 @@ def unit_maps(scene: Scene, width: int, height: int) -> Page:
         deep = f" layer {layer}" * (look.network.depth > 2 and tall > 4)
         blocks.append([[plain(scene.unit(layer, unit)), dim(deep)], *plane.lines()])
     rows = (side_by_side(blocks[start : start + across], gap=1) for start in range(0, len(blocks), across))
-    return indented([line for row in rows for line in row]), more_note(shown, len(units)) or "blue is high"
+    key = "shaded is high" if Role.MAP_4 in FILLS else "blue is high"
+    return indented([line for row in rows for line in row]), more_note(shown, len(units)) or key
 
 
 def hidden_plane(scene: Scene, width: int, height: int) -> Page:
