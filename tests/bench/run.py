@@ -13,7 +13,7 @@ import numpy as np
 
 from mlpstep.files.sources import load_problem
 from mlpstep.walk.view import View
-from tests.bench import training
+from tests.bench import link, training
 from tests.course.student import marked, share, survey, work
 from tests.terminal import LEFT, MLPSTEP, RIGHT, Terminal
 
@@ -104,6 +104,7 @@ def stepping(large):
         "lines, 120x40": (MLPSTEP, forward, "", (120, 40)),
         "lines-deep": ([*MLPSTEP, "lines-deep"], forward),
         "mazur": ([*MLPSTEP, "mazur"], forward),
+        "Train, an epoch": ([*MLPSTEP, "spiral", "--screen", "train"], "t" * 30),
         "Build, nudging": (BUILD, "+++---[[]]" * 6, "Hl"),
         "Build, nudging parity": (BUILD, "+++---[[]]" * 6, "opar\rHl"),
         "Build, a hint": (BUILD, "h" * 20),
@@ -168,6 +169,6 @@ def marking(_):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MLPSTEP_HOME"] = folder
-        for measure in (start_up, stepping, headless, marking, *training.MEASURES):
+        for measure in (start_up, stepping, link.held_key, headless, marking, *training.MEASURES):
             if measure.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 measure(large_network(folder))

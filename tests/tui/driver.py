@@ -6,6 +6,8 @@ from rich.cells import cell_len
 from textual import events
 from textual.keys import _character_to_key
 
+from mlpstep import charset
+from mlpstep.core.glyphs import in_ascii
 from mlpstep.files.sources import load_problem
 from mlpstep.tui.app import MlpstepApp
 from mlpstep.tui.widgets.panel import Panel
@@ -28,6 +30,10 @@ class Driver:
     def words(self):
         """The screen without its line breaks and frames."""
         return " ".join(self.text.replace("│", " ").split())
+
+    def shows(self, text):
+        text = " ".join(text.split())
+        return ("".join(map(in_ascii, text)) if charset.is_ascii else text) in self.words
 
     @property
     def cut_off(self):
@@ -65,6 +71,7 @@ class Driver:
 
 @asynccontextmanager
 async def running(source="lines", size=(80, 24), screen="step", **options):
+    size = (80, 23) if charset.is_ascii and size == (80, 24) else size
     problem, name = (load_problem(source), source) if isinstance(source, str) else (source, "test")
     async with MlpstepApp(problem, name, screen, **options).run_test(size=size) as pilot:
         await pilot.pause()

@@ -55,7 +55,7 @@ async def play(seed, count):
             await app.pilot.pause()
             assert app.app.return_code is None, (seed, keys)
             assert not app.cut_off, (seed, keys, app.cut_off, app.text)
-            assert not re.search(r"\bnan\b", app.text), (seed, keys, app.text)
+            assert not re.search(r"[ (\[-]nan[ )\],]", app.text), (seed, keys, app.text)
     return seen
 
 

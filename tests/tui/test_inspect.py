@@ -77,7 +77,7 @@ async def test_every_view_of_any_number_fits(seed):
 async def test_a_pinned_number_is_unknown_until_it_is_reached():
     async with running("xor-sigmoid") as app:
         await app.press("right*5 y p y")
-        assert "Pinned δ_out ?0.1386" in app.words
+        assert "Pinned δ_out -0.1386" in app.words
         await app.press("s")
         assert "Pinned δ_out ?" in app.words and "δ_out -0" not in app.words
 

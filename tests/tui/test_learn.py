@@ -65,7 +65,7 @@ async def test_every_page_is_played_by_keys_at_80x24(lesson, monkeypatch):
                     if isinstance(stage, TrainStage | ExperimentStage):
                         await app.until(lambda screen=screen: not screen.workers)
                         await app.pilot.pause()
-            assert " ".join(visit.words("after").split()) in app.words and "✓" in app.text
+            assert app.shows(visit.words("after")) and app.shows("✓")
             await app.press("enter")
     assert Progress().pages_done == {(lesson.key, page.key) for page in lesson.pages}
 

@@ -29,7 +29,7 @@ async def test_the_whole_course_is_solved_by_keys_with_nothing_cut_off(size):
     async with running(screen="practice", size=size) as app:
         await app.press("enter")
         for kind in kinds().values():
-            assert kind.title in app.text and app.cut_off == []
+            assert app.shows(kind.title) and app.cut_off == []
             for _ in kind.exercise(0).hints:
                 await app.press("h")
                 assert "Hint" in app.text and app.cut_off == []
@@ -49,7 +49,7 @@ async def test_variants_fit_the_smallest_screen():
     async with running(screen="practice", sheet=Sheet(9, 44)) as app:
         assert "Worksheet 9" in app.text
         for key, variant in Sheet(9, 44).exercises():
-            assert all(each in app.words for each in kinds()[key].exercise(variant).givens())
+            assert all(map(app.shows, kinds()[key].exercise(variant).givens()))
             await app.press("enter '0 enter")
             assert app.cut_off == []
             await app.press("d right")

@@ -3,6 +3,8 @@
 import os
 import re
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -93,3 +95,11 @@ def test_the_theme_is_remembered_but_no_color_overrules_it():
     assert "48;5;231" in light - dark
     assert not colours_in(first_frame(NO_COLOR="1"))
     assert colours_in(first_frame("--theme", "dark")) == dark == colours_in(first_frame())
+
+
+def test_nothing_is_cut_off_in_ascii_under_tmux():
+    """Its symbols are longer, and are fixed at import, so these tests run again in a process of their own."""
+    tests = "every_page_is_played or whole_course_is_solved or variants_fit"
+    command = [sys.executable, "-m", "pytest", "-n0", "-p", "tests.tui.console", "-k", tests, "tests/tui"]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout

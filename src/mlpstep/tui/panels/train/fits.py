@@ -42,7 +42,7 @@ def fit(scene: Scene, width: int, height: int) -> Page:
         Trace(inputs, targets, Role.NEGATIVE, Style.POINTS),
         Trace(inputs[-1:], targets[-1:], Role.FOCUS, Style.POINTS),
     ]
-    key: Line = [(g.RULE * 2, Role.POSITIVE), dim(f" {g.Y_HAT}   "), (g.POINT_MARKER, Role.NEGATIVE)]
+    key: Line = [(g.RULE * 2, Role.POSITIVE), dim(f" {g.Y_HAT}".ljust(5)), (g.POINT_MARKER, Role.NEGATIVE)]
     key.append(dim(f" {len(chosen) - 1} of {len(rows[0]):,} {scene.part} samples"))
     return _drawn(traces, x, targets, key, width, height), ""
 
