@@ -7,9 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
-from rich.cells import cell_len
+from rich.cells import get_character_cell_size
 from rich.color import ColorSystem
 from rich.console import Console, RenderableType
 from rich.segment import ControlType, Segment
@@ -30,10 +31,11 @@ class _Pen(NamedTuple):
 
 _PLAIN = _Pen("", is_only_a_colour=True, shows_on_blanks=False)
 _Cell = tuple[_Pen, str]
-_BLANK: _Cell = (_PLAIN, " ")
+_ANY_INK = _PLAIN._replace(code="any")
+_BLANK: _Cell = (_ANY_INK, " ")
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def _pen(style: Style | None, colours: ColorSystem) -> _Pen:
     if not style:
         return _PLAIN
@@ -41,6 +43,14 @@ def _pen(style: Style | None, colours: ColorSystem) -> _Pen:
     has_paper = bool(style.bgcolor and not style.bgcolor.is_default)
     is_only_a_colour = code == Strip.render_ansi(Style(color=style.color), colours)
     return _Pen(code, is_only_a_colour, bool(has_paper or style.reverse or style.underline or style.strike))
+
+
+@lru_cache(maxsize=512)
+def _cells(text: str, style: Style | None, colours: ColorSystem) -> tuple[list[_Cell], bool]:
+    """And whether each takes one cell. A user's title may have wide characters, or accents that take none."""
+    pen = _pen(style, colours)
+    cells = [(pen, each) if each != " " or pen.shows_on_blanks else _BLANK for each in text]
+    return cells, text.isascii() or all(get_character_cell_size(each) == 1 for each in set(text))
 
 
 class _Writer:
@@ -61,41 +71,46 @@ class _Writer:
             self._parts.append(f"\x1b[{pen.code if replaces or not pen.code else '0;' + pen.code}m")
             self._pen = pen
 
-    def put(self, x: int, y: int, cells: Iterable[_Cell]) -> None:
-        for pen, run in groupby(cells, lambda cell: None if cell is _BLANK else cell[0]):
+    def put(self, x: int, y: int, cells: list[_Cell]) -> None:
+        self._go(x, y)
+        for pen, run in groupby(cells, itemgetter(0)):
             text = "".join([character for _, character in run])
-            self._go(x, y)
-            self._take(pen or (_PLAIN if self._pen.shows_on_blanks else self._pen))
-            x += cell_len(text)
-            if pen is None and len(text) >= _WORTH_ERASING:
-                self._parts.append(f"\x1b[{len(text)}X")
-            else:
-                self._parts.append(text)
-                self._x = x
+            if pen is not _ANY_INK or self._pen.shows_on_blanks:
+                self._take(_PLAIN if pen is _ANY_INK else pen)
+            if pen is _ANY_INK and len(text) >= _WORTH_ERASING:
+                text = f"\x1b[{len(text)}X\x1b[{len(text)}C"
+            self._parts.append(text)
+        self._x = x + len(cells)
+
+    def lose_place(self) -> None:
+        self._y = -1
 
     def finish(self) -> str:
         self._take(_PLAIN)
         return "".join(self._parts)
 
 
-def _pieces(segments: Iterable[Segment], colours: ColorSystem) -> Iterator[tuple[int, int, list[_Cell]]]:
-    """Each stretch of cells that Textual means to write, and where it starts."""
-    x, y, cells = 0, 0, list[_Cell]()
+class _Piece(NamedTuple):
+    x: int
+    y: int
+    cells: list[_Cell]
+    is_even: bool
+
+
+def _pieces(segments: Iterable[Segment], colours: ColorSystem) -> Iterator[_Piece]:
+    """Each stretch of a row that Textual means to write."""
+    x, y, cells, is_even = 0, 0, list[_Cell](), True
     for text, style, control in segments:
         match control:
+            case None if text != "\n":
+                more, are_even = _cells(text, style, colours)
+                cells += more
+                is_even &= are_even
             case [(ControlType.CURSOR_MOVE_TO, int(to_x), int(to_y))]:
-                if (to_x, to_y) != (x + len(cells), y) or not _is_even(cells):
-                    yield x, y, cells
-                    x, y, cells = to_x, to_y, []
-            case _ if text != "\n":
-                pen = _pen(style, colours)
-                cells += [(pen, each) if each != " " or pen.shows_on_blanks else _BLANK for each in text]
-    yield x, y, cells
-
-
-def _is_even(cells: list[_Cell]) -> bool:
-    """Whether each character takes one cell. A user's title may have wide ones, or accents that take none."""
-    return all(cell_len(character) == 1 for _, character in set(cells))
+                if (to_x, to_y) != (x + len(cells), y) or not is_even:
+                    yield _Piece(x, y, cells, is_even)
+                    x, y, cells, is_even = to_x, to_y, [], True
+    yield _Piece(x, y, cells, is_even)
 
 
 def _stretches(changed: list[int]) -> Iterator[tuple[int, int]]:
@@ -118,18 +133,19 @@ class Mirror:
 
     def changes(self, segments: Iterable[Segment], colours: ColorSystem) -> str:
         writer = _Writer()
-        for x, y, cells in _pieces(segments, colours):
+        for x, y, cells, is_even in _pieces(segments, colours):
             row = self._rows[y]
             row += [None] * (x + len(cells) - len(row))
             if (shown := row[x : x + len(cells)]) == cells:
                 continue
-            if _is_even(cells):
+            if is_even:
                 changed = [place for place, cell in enumerate(cells) if cell != shown[place]]
                 for start, stop in _stretches(changed):
                     writer.put(x + start, y, cells[start:stop])
                 row[x : x + len(cells)] = cells
             else:
                 writer.put(x, y, cells)
+                writer.lose_place()
                 row.clear()
         return writer.finish()
 

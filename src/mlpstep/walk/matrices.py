@@ -148,7 +148,8 @@ def _fit(view: View, equation: _Equation, width: int, most_rows: int | None) -> 
     widest = max(matrix.columns for matrix in matrices)
     sharing = sum(matrix.columns == widest for matrix in matrices)
     room = min(widest, width // (_NARROWEST_COLUMN * sharing))
-    precision = _precision(view, matrices) if room == widest else Precision(view, {})
+    usual = Precision(view, {})
+    precision = _precision(view, matrices) if room == widest else usual
     while True:
         parts: list[list[Line]] = []
         for before, item in pairwise(["", *equation]):
@@ -165,7 +166,7 @@ def _fit(view: View, equation: _Equation, width: int, most_rows: int | None) -> 
             return lines
         if room <= 2:
             return _pack(parts, width, gap=1)
-        precision = Precision(view, {})  # extra digits are no use where operands are left out
+        precision = usual  # extra digits are no use where operands are left out
         room = max(2, room - max(1, excess // (10 * sharing)))
 
 

@@ -1,6 +1,7 @@
 """One moment of the walk. It alone decides which numbers may be shown."""
 
 from copy import copy
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from mlpstep.core.functions import ACTIVATIONS, Array
@@ -25,6 +26,12 @@ class Curve(NamedTuple):
 
 def order_of(update: Update) -> Order:
     return order_for(update.problem.architecture, len(update.samples), update.diverged, chain(update.problem))
+
+
+@lru_cache(maxsize=1)  # they stay the same through all the steps of an update
+def _answers(update: Update, samples: range, after: bool) -> Array:
+    problem, record = update.problem, update.after if after else update.before
+    return predict(problem.architecture, record.parameters, problem.x[samples.start : samples.stop])
 
 
 class View:
@@ -128,8 +135,7 @@ class View:
         """Its answers for a run of samples, with the weights on screen."""
         if self.update.diverged or self.withheld:  # another sample may have the very same answer
             return [None] * len(samples)
-        record = self.update.after if self.checking else self.update.before
-        rows = predict(self.network, record.parameters, self.problem.x[samples.start : samples.stop])
+        rows = _answers(self.update, samples, self.checking)
         return [
             self.prediction if sample == self.sample else row
             for sample, row in zip(samples, rows, strict=True)
