@@ -39,8 +39,11 @@ def keys_page():
     page += "Everywhere, Ctrl+L draws the screen afresh and Ctrl+Z suspends.\n"
     for heading, (screen, mode) in SECTIONS.items():
         page += f"\n## {heading}\n\n| Keys | Do |\n|---|---|\n"
-        for command in (each for group in screen.COMMANDS.values() for each in group if mode in each.modes):
-            page += f"| {' '.join(f'`{key}`' for key in command.keys.split())} | {command.title} |\n"
+        commands = (each for group in screen.COMMANDS.values() for each in group if mode in each.modes)
+        rows = (
+            f"| {' '.join(f'`{key}`' for key in each.keys.split())} | {each.title} |\n" for each in commands
+        )
+        page += "".join(dict.fromkeys(rows))
     return page
 
 
