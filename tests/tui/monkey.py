@@ -12,6 +12,7 @@ from collections import Counter
 from textual import events
 
 from mlpstep.files.sources import PRESETS
+from mlpstep.tui.room import is_too_small
 from mlpstep.tui.screens.board import Board
 from tests.tui.driver import running
 
@@ -29,7 +30,7 @@ def _keys(screen, chance):
     if chance.random() < 0.06:  # or it would stay for ever where digits are answers
         return ["escape", "escape", chance.choice("1122345")]
     # No "/" or "~" is among them, so whatever is saved stays in the current folder.
-    return [key for key in chance.choices(pool, k=BURST) if key not in ("q", "ctrl+c")]
+    return chance.choices(pool, k=BURST)
 
 
 async def play(seed, count):
@@ -37,6 +38,7 @@ async def play(seed, count):
     chance, seen = random.Random(seed), Counter()
     screen = ("step", "train", "build", "practice", "learn")[seed % 5]
     async with running(chance.choice(list(PRESETS)), screen=screen) as app:
+        app.app.leave = lambda: None  # so any exit is a crash
         while seen.total() < count:
             keys = _keys(app.app.screen, chance)
             seen[type(app.app.screen).__name__] += len(keys)
@@ -54,7 +56,12 @@ async def play(seed, count):
                 )
             await app.pilot.pause()
             assert app.app.return_code is None, (seed, keys)
-            assert not app.cut_off, (seed, keys, app.cut_off, app.text)
+            assert app.shows("This window is") if is_too_small(app.app.size) else not app.cut_off, (
+                seed,
+                keys,
+                app.cut_off,
+                app.text,
+            )
             assert not re.search(r"[ (\[-]nan[ )\],]", app.text), (seed, keys, app.text)
     return seen
 

@@ -124,9 +124,10 @@ def test_a_crash_exits_non_zero_with_a_sane_terminal():
         assert b"TypeError" in terminal.received
 
 
-def test_a_window_that_is_too_small_gets_a_notice_and_keeps_the_place():
+@pytest.mark.parametrize("keys", [RIGHT * 3, "oxor"], ids=["stepping", "dialog"])
+def test_a_window_that_is_too_small_gets_a_notice_and_keeps_the_place(keys):
     with started("mazur", COLUMNS="200") as terminal:
-        terminal.type(RIGHT * 3)
+        terminal.type(keys)
         terminal.settle(0.5)
         before = terminal.text
         terminal.resize((50, 10))
@@ -134,9 +135,7 @@ def test_a_window_that_is_too_small_gets_a_notice_and_keeps_the_place():
         terminal.type("nnn")
         terminal.settle(0.3)
         terminal.resize((80, 24))
-        terminal.expect("q quit")
-        terminal.settle(0.5)
-        assert terminal.text == before
+        terminal.expect(before)
 
 
 def test_a_dumb_terminal_is_pointed_to_trace():

@@ -57,6 +57,14 @@ def test_only_what_differs_is_sent_until_it_forgets():
     assert sent("loss 0.24") == "\x1b[1;1Hloss 0.24"
 
 
+def assert_as_if_drawn_afresh(terminal):
+    terminal.settle(0.7)
+    before = terminal.text, looks(terminal.screen)
+    terminal.screen.reset()
+    terminal.press("\x0c", quiet=0.7)
+    assert (terminal.text, looks(terminal.screen)) == before
+
+
 @pytest.mark.parametrize("theme", ["dark", "light"])
 def test_ctrl_l_draws_the_same_screen_afresh(theme):
     with Terminal([*MLPSTEP, "--theme", theme]) as terminal:
@@ -64,8 +72,16 @@ def test_ctrl_l_draws_the_same_screen_afresh(theme):
         for key in [RIGHT] * 8 + list("?q2tt3451yc"):
             terminal.press(key)
         terminal.expect("Chain rule")
-        terminal.settle(0.5)
-        before = terminal.text, looks(terminal.screen)
-        terminal.screen.reset()
-        terminal.press("\x0c", quiet=0.5)
-        assert (terminal.text, looks(terminal.screen)) == before
+        assert_as_if_drawn_afresh(terminal)
+
+
+@pytest.mark.parametrize("keys", ["", "?"])
+def test_resizing_leaves_nothing_behind(keys):
+    with Terminal(MLPSTEP, (120, 40), controlling=True) as terminal:
+        terminal.expect("q quit")
+        terminal.type(keys)
+        for size in ((80, 24), (40, 8), (100, 30)):
+            terminal.settle(0.3)
+            terminal.resize(size)
+            terminal.read(5)
+            assert_as_if_drawn_afresh(terminal)

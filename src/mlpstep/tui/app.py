@@ -13,6 +13,7 @@ from rich.console import RenderableType
 from textual import events
 from textual.app import App
 from textual.filter import LineFilter
+from textual.geometry import Size
 from textual.screen import Screen
 
 from mlpstep import charset
@@ -22,6 +23,7 @@ from mlpstep.tui import theme
 from mlpstep.tui.draft import Draft
 from mlpstep.tui.exchange import Exchange
 from mlpstep.tui.mirror import Changes, Mirror
+from mlpstep.tui.room import is_too_small
 from mlpstep.tui.screens.board import Board
 from mlpstep.tui.screens.step import StepScreen
 from mlpstep.tui.terminal import on_termination
@@ -57,7 +59,7 @@ class MlpstepApp(App[None], inherit_bindings=False):
     ) -> None:
         self.DEFAULT_MODE = screen  # type: ignore[misc]  # switching later would mount a blank screen first
         super().__init__()
-        self._mirror = Mirror()
+        self._mirror, self._drawn_size = Mirror(), Size()
         self.theme = theme.TEXTUAL_THEME
         if colours:
             preferences.remember("theme", colours)
@@ -108,6 +110,9 @@ class MlpstepApp(App[None], inherit_bindings=False):
                 screen.tell(f"The colours are now {self._colours}." * screen.is_current)
 
     def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
+        if screen.outer_size != self._drawn_size:  # a frame for the old size may have followed the resize
+            self._drawn_size = screen.outer_size
+            self._mirror.forget()
         changes = None if renderable is None else cast(RenderableType, Changes(renderable, self._mirror))
         super()._display(screen, changes)
 
@@ -181,6 +186,8 @@ class MlpstepApp(App[None], inherit_bindings=False):
             self.action_suspend_process()
         elif event.key == "ctrl+l":
             self.redraw_all()
+        elif is_too_small(self.size) and event.key not in ("ctrl+c", "q" * isinstance(self.screen, Board)):
+            return  # it would act unseen
         elif isinstance(self.screen, Board) and self.screen.is_mounted and not self.waiting_keys:
             self.screen.press(event)
         else:

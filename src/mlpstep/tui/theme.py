@@ -149,6 +149,8 @@ DIALOG_CSS = (
     """
 Dialog {
     align: center middle;
+    layers: frame notice;
+    #small { layer: notice; dock: top; width: 100%; height: 100%; display: none; }
     #frame {
         width: 78;
         max-width: 100%;

@@ -11,13 +11,12 @@ from textual.screen import Screen
 
 from mlpstep.tui.commands import Command, Mode
 from mlpstep.tui.panels import bars
+from mlpstep.tui.room import SMALLEST, is_too_small, too_small_notice
 from mlpstep.tui.widgets.panel import Painter, Panel, Picture
-from mlpstep.walk.text import Line, paragraph
+from mlpstep.walk.text import Line
 
 if TYPE_CHECKING:
     from mlpstep.tui.app import MlpstepApp
-
-_SMALLEST = (80, 23)  # tmux takes one row of 24
 
 
 class Board(Screen[None], inherit_bindings=False):
@@ -42,9 +41,7 @@ class Board(Screen[None], inherit_bindings=False):
         self._notice, self._is_stale = "", False
         self._panels = {
             name: Panel(partial(self._paint_if_placed, name, paint), name)
-            for name, paint in (
-                painters | {"footer": self._paint_footer, "small": self._paint_too_small}
-            ).items()
+            for name, paint in (painters | {"footer": self._paint_footer, "small": too_small_notice}).items()
         }
         self._regions: dict[str, Region] = {}
 
@@ -83,11 +80,11 @@ class Board(Screen[None], inherit_bindings=False):
             panel.refresh()
 
     def _arrange(self) -> None:
-        width, height = map(max, self.app.size, _SMALLEST)
+        width, height = map(max, self.app.size, SMALLEST)
         regions = self.regions(width, height - 1) | {"footer": Region(0, height - 1, width, 1)}
-        if self._is_too_small:
-            regions = dict.fromkeys(regions, Region())
-        regions["small"] = Region(0, 0, *self.app.size) if self._is_too_small else Region()
+        regions["small"] = Region()
+        if is_too_small(self.app.size):
+            regions = dict.fromkeys(regions, Region()) | {"small": self.app.size.region}
         for name, region in regions.items():
             if region != self._regions.get(name):
                 styles = self._panels[name].styles
@@ -110,16 +107,6 @@ class Board(Screen[None], inherit_bindings=False):
         self._is_stale = False
         for panel in self.shown_panels:
             panel.repaint()
-
-    @property
-    def _is_too_small(self) -> bool:
-        return any(have < need for have, need in zip(self.app.size, _SMALLEST, strict=True))
-
-    def _paint_too_small(self, width: int, height: int) -> Picture:
-        size = f"{self.app.size.width}x{self.app.size.height}"
-        return Picture(
-            paragraph(f"This window is {size}. Make it 80x24 to go on where you were, or press q.", width)
-        )
 
     @property
     def shown_panels(self) -> list[Panel]:
@@ -150,10 +137,7 @@ class Board(Screen[None], inherit_bindings=False):
     def press(self, event: events.Key) -> None:
         character = event.character if event.is_printable else None
         self._notice = ""
-        if self._is_too_small:
-            if event.key in ("q", "ctrl+c", "ctrl+q"):
-                self.quit()
-        elif character and self.type(character):
+        if character and self.type(character):
             self.redraw()
         else:
             key = character if character and event.key != "space" else event.key

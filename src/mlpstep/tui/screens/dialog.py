@@ -13,7 +13,9 @@ from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from mlpstep.core.errors import printable
+from mlpstep.tui.room import is_too_small, too_small_notice
 from mlpstep.tui.theme import DIALOG_CSS
+from mlpstep.tui.widgets.panel import Panel
 
 Result = TypeVar("Result")
 
@@ -46,6 +48,10 @@ class Dialog(ModalScreen[Result | None]):
         frame = Vertical(*self.body(), self._error, id="frame")
         frame.border_title, frame.border_subtitle = Content(self._heading), Content(self._hint)
         yield frame
+        yield Panel(too_small_notice, "small")
+
+    def on_resize(self) -> None:
+        self.query_one("#small").display = is_too_small(self.app.size)
 
     def show_error(self, error: object = "") -> None:
         self._error.update(Content(str(error)))
