@@ -6,9 +6,13 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 
+from mlpstep.core.training import finish
 from mlpstep.files import drafts
+from mlpstep.files.sources import load_problem
+from mlpstep.train.run import Run
 from tests.terminal import MLPSTEP, RIGHT, Terminal
 
 PROSE = "Quite a few of these words would be commands, q and d among them.\n" * 3000
@@ -102,6 +106,24 @@ def test_a_dropped_connection_leaves_no_process_and_loses_no_edit(controlling):
         terminal.type("oedits\re")
         terminal.expect("0.777")
         wait_for(lambda: not left_behind.exists())
+
+
+@pytest.mark.parametrize("end", ["hang-up", "hang-up without SIGHUP", "SIGTERM"])
+def test_a_run_too_large_to_keep_as_it_goes_is_kept_at_the_end(end, tmp_path):
+    rows = np.random.RandomState(0).normal(size=(2000, 30))
+    table = tmp_path / "large.csv"
+    np.savetxt(table, np.column_stack([rows, rows[:, 0] > 0]), "%.3g", ",")
+    with started(str(table), controlling="without" not in end) as terminal:
+        terminal.type(RIGHT * 2)
+        terminal.expect("epoch 2")
+        assert not drafts.found()
+        terminal.process.terminate() if end == "SIGTERM" else terminal.hang_up()
+        assert (terminal.exit_status() if end == "SIGTERM" else terminal.process.wait(30)) > 128
+    (left_behind,) = drafts.found()
+    run = Run(load_problem(str(table)))
+    for work in (run.begin, run.next_epoch, run.next_epoch):
+        finish(work())
+    assert load_problem(str(left_behind)).parameters == pytest.approx(run.snapshots[-1].parameters)
 
 
 def test_quitting_in_order_leaves_no_draft():

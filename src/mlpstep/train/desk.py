@@ -106,7 +106,7 @@ class Desk:
 
     @property
     def trained(self) -> Problem:
-        return replace(self.problem, parameters=self.look.snapshot.parameters)
+        return replace(self.look.problem, parameters=self.look.snapshot.parameters)
 
     def walk(self) -> Walk:
         """For Step: this epoch, on the sample in hand. Test samples take the training samples' place."""

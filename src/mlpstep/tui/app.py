@@ -81,7 +81,13 @@ class MlpstepApp(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         if not self.is_headless:
-            on_termination(lambda status: self.exit(return_code=status))
+            on_termination(self._keep_all_work, lambda status: self.exit(return_code=status))
+
+    def _keep_all_work(self) -> None:
+        if "train" in vars(self):
+            self.train.keep_a_draft(however_large=True)
+        for draft in self._own_drafts():
+            draft.wait()
 
     def _own_drafts(self) -> list[Draft]:
         return [self.step.documents.draft, *([self.train.draft] if "train" in vars(self) else [])]

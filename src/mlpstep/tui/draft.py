@@ -26,6 +26,10 @@ class Draft:
             drafts.write(self.path, problem)
             self._written = problem
 
+    def wait(self) -> None:
+        """Until it is on disk."""
+        self._writer.submit(self._write).result()
+
     def close(self) -> None:
         self.keep(None)
         self._is_closed = True

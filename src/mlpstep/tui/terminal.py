@@ -7,11 +7,11 @@ import signal
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 _FLOOD = 200  # characters in one read, which no typist sends
 _FLOOD_GAP = 0.1  # seconds; what follows sooner is the rest of it
+_KEEPING = 30  # seconds to write unsaved work, however large
 _GRACE = 3  # seconds to leave the terminal in order, if it still listens
 
 
@@ -21,8 +21,10 @@ class _Decoder(codecs.getincrementaldecoder("utf-8")):  # type: ignore[misc]
         self._in_paste, self._flood_ends = False, 0.0
 
     def decode(self, data: bytes, final: bool = False) -> str:
-        if not data and not final:
-            os._exit(1)  # the line is gone without a SIGHUP, and Textual would spin on it
+        if not data and not final:  # the line is gone, perhaps without a SIGHUP, and Textual would spin on it
+            os.kill(os.getpid(), signal.SIGHUP)
+            time.sleep(_KEEPING)
+            os._exit(1)
         text: str = super().decode(data, final)
         if self._in_paste or "\x1b" in text:
             if _PASTE_START in text or _PASTE_END in text:
@@ -42,13 +44,19 @@ def harden_input() -> None:
         linux_driver.getincrementaldecoder = lambda _: _Decoder  # type: ignore[assignment, attr-defined]
 
 
-def on_termination(leave: Callable[[int], None]) -> None:
-    """`leave` gets the exit status. SIGHUP keeps its default, since all work is saved as it is done."""
+def on_termination(keep_work: Callable[[], None], leave: Callable[[int], None]) -> None:
+    """`leave` gets the exit status, unless the line is gone and there is no terminal to put in order."""
+    if sys.platform == "win32":
+        return
 
-    def handle(number: int) -> None:
+    def stop(number: int, then: Callable[[int], None]) -> None:
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # the kernel and the shell each send one
+        signal.alarm(_KEEPING)
+        keep_work()
         signal.alarm(_GRACE)
-        leave(128 + number)
+        then(128 + number)
 
     for number in (signal.SIGTERM, signal.SIGINT):
-        with suppress(NotImplementedError):  # on Windows
-            asyncio.get_running_loop().add_signal_handler(number, handle, number)
+        asyncio.get_running_loop().add_signal_handler(number, stop, number, leave)
+    # Not through the event loop, which may be stuck in writing to the lost line.
+    signal.signal(signal.SIGHUP, lambda number, _: stop(number, os._exit))

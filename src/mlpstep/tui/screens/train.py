@@ -109,9 +109,10 @@ class TrainScreen(Board):
     def on_mount(self) -> None:
         self.set_interval(_DRAFT_SECONDS, self.keep_a_draft)
 
-    def keep_a_draft(self) -> None:
+    def keep_a_draft(self, *, however_large: bool = False) -> None:
         look = self.desk.look
-        if look is not self._drafted and look.problem.x.size + look.network.parameter_count <= _DRAFT_NUMBERS:
+        is_small = look.problem.x.size + look.network.parameter_count <= _DRAFT_NUMBERS
+        if look is not self._drafted and (is_small or however_large):
             self._drafted = look
             self.draft.keep(self.desk.trained if look.snapshot.epoch else None)
 
