@@ -104,6 +104,7 @@ def test_a_teachers_folder_is_checked_listed_and_printed(course, capsys):
         (LESSON, "This unit", "Long words. " * 60, "page 1, text: it takes"),
         (LESSON, '["tanh-delta"]', '["tanh"]', "practice: there is no problem"),
         (LESSON, 'title = "Its slope"', "title = Its", "line 5"),
+        (LESSON, '"Its slope"', '" "', "page 1, title: this is empty"),
         (PROBLEM, '"delta_o1"', '"delta_h1"', "01-tanh-delta.toml: part 1, ask"),
         (PROBLEM, '"numbers"', '"table"', "needs a truth table"),
         (PROBLEM, "hints", "hint", 'Did you mean "hints"'),

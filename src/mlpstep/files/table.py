@@ -65,6 +65,8 @@ class Table:
     def require(self, key: str, example: str) -> None:
         if key not in self:
             raise InputError(self._place, f"{key} is missing", f"Add a line like {key} = {example}")
+        if isinstance(value := self._values[key], str) and not value.strip():
+            raise self.error(key, "this is empty", f"Write it like {key} = {example}")
 
     def raw(self, key: str) -> Any:
         return self._values.get(key)
