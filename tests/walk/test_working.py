@@ -192,3 +192,10 @@ def test_a_target_that_cannot_be_reached_is_named(activation):
 
 def test_a_saturated_one_is_shown_as_rounded():
     assert "tanh(30) = 1.0000" in text(list(views(chain(("tanh", [[30]], None), x=[[1]], y=[[0]])))[1])
+
+
+@pytest.mark.parametrize(("z", "mentions"), [(1, 0), (30, 1)])
+def test_softplus_is_defined_where_it_is_used(z, mentions):
+    problem = chain(("sigmoid", [[z]], None), x=[[1]], y=[[0]], loss="cross-entropy")
+    loss = next(text(view) for view in views(problem) if view.step.phase is Phase.LOSS)
+    assert loss.count("where softplus(z) =") == mentions == ("softplus(" in loss)

@@ -125,15 +125,13 @@ class _Equations:
     def definitions(self) -> list[Line]:
         """Reminders of what the functions in these lines are."""
         notes = []
-        for result, formula in self._formulas.items():
+        for result in self._formulas:
             if result.kind in (Kind.VALUE, Kind.SLOPE):
                 activation = self._view.network.layer(result.layer).activation
                 # A linear unit's value is written without its function, and only its slope with it.
                 if (activation == "linear") == (result.kind is Kind.SLOPE):
                     notes.append(function_definition(activation))
-            elif result.kind is Kind.LOSS and "softplus" in text_of(
-                Writer(self._precision.span, symbolic=True).write(formula)
-            ):
+            elif result.kind is Kind.LOSS and self._view.formulas.uses_softplus(result):
                 notes.append(f"softplus(z) = ln(1 + exp(z)) = {g.MINUS}ln(1 {g.MINUS} {g.SIGMA}(z))")
         return [[dim(f"where {note}")] for note in dict.fromkeys(notes) if note]
 

@@ -133,6 +133,8 @@ def operands(expression: Expression) -> Iterator[Quantity]:
 def map_parts(expression: Expression, change: Callable[[Expression], Expression]) -> Expression:
     """The same expression, with each of its direct parts passed through `change`."""
     match expression:
+        case Quantity() | Constant():
+            return expression
         case Sum():
             return Sum(tuple(map(change, expression.terms)), expression.summary)
         case Product():
@@ -145,8 +147,6 @@ def map_parts(expression: Expression, change: Callable[[Expression], Expression]
             return Square(change(expression.base))
         case Call():
             return expression._replace(argument=change(expression.argument))
-        case _:
-            return expression
 
 
 def map_sums(expression: Expression, change: Callable[[Sum], Sum]) -> Expression:

@@ -149,6 +149,11 @@ class Formulas:
             else Quotient(squares, constant(len(outputs)))
         )
 
+    def uses_softplus(self, loss: Quantity) -> bool:
+        network = self._network
+        is_binary = network.loss == CROSS_ENTROPY and network.output.activation != "softmax"
+        return is_binary and self._extreme_z(loss) is not None
+
     def _cross_entropy(self, loss: Quantity) -> Expression:
         outputs, softmax = self._outputs(loss), self._network.output.activation == "softmax"
         largest = self._extreme_z(loss)
@@ -238,6 +243,8 @@ class Formulas:
                 [delta] if source is None else [delta, Quantity(Kind.VALUE, layer - 1, source, sample=sample)]
             )
 
+        if len(self._update.samples) == 1:
+            return times(*factors(0))
         pulls = sample_gradients(self._update, gradient) * (-1 if self._notation.downhill else 1)
         each = g.DOT.join(map(self._notation.symbol, factors(0)))
         return self._batch_mean(pulls, lambda sample: times(*factors(sample)), each)

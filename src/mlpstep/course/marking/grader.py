@@ -1,4 +1,4 @@
-"""Is a typed number right, and if not, how did it come about? docs/practice.md gives the rules."""
+"""Is a typed number right, and if not, how did it come about? docs/marking.md gives the rules."""
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum

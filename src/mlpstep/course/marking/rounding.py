@@ -72,7 +72,7 @@ class Rounding:
 
     def within(self, formula: Expression) -> Expression:
         """The formula, with rounding at the places inside it where a calculator is read."""
-        if isinstance(formula, Sum) and len(formula.terms) > _HAND_SUM:
+        if isinstance(formula, Quantity) or (isinstance(formula, Sum) and len(formula.terms) > _HAND_SUM):
             return formula
         formula = map_parts(formula, self.within)
         match formula:
