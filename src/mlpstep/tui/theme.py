@@ -19,7 +19,7 @@ TEXTUAL_THEME = "ansi-dark"  # it leaves the terminal's colours alone
 
 _LIGHT_PAPER = "color(235) on color(231)"
 _GREYS = ((245, 234), (250, 238), (255, 242), (233, 248), (233, 255))  # ink and paper, from dark to bright
-_MAP = ((130, 215), (94, 223), (237, 254), (24, 153), (26, 75), (22, 114), (54, 183), (58, 186))
+_MAP = ((130, 215), (94, 223), (237, 254), (24, 153), (26, 75), (54, 133), (23, 157), (52, 101))
 _FEW_MAP = (
     "black on yellow",
     "yellow",
@@ -43,7 +43,7 @@ _LOOKS: dict[Role, tuple[str, str, str, str]] = {
     Role.NEGATIVE: ("color(208)", "color(166)", "bright_yellow", "none"),
     Role.FAINT_POSITIVE: ("color(24)", "color(110)", "cyan", "dim"),
     Role.FAINT_NEGATIVE: ("color(94)", "color(180)", "yellow", "dim"),
-    Role.DELTA: ("color(171)", "color(91)", "bright_magenta", "none"),
+    Role.DELTA: ("color(133)", "color(54)", "bright_magenta", "none"),
     Role.GOOD: ("color(36)", "color(29)", "bright_green", "none"),
     Role.BAD: ("color(203)", "color(160)", "bright_red", "bold"),
     Role.CURVE: ("color(37)", "color(30)", "cyan", "none"),
