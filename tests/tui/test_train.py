@@ -125,6 +125,7 @@ async def test_a_csv_is_opened_trained_and_saved(tmp_path, monkeypatch):
         assert "row 2, column 1 (kind)" in app.words
         await app.press("right enter")
         assert '"kind" is taken as the label: 2 classes ([/b]?, no)' in app.words
+        assert "x₁ a, x₂ b" in app.text
         await train(app, 2)
         await app.press("w enter")
         assert (

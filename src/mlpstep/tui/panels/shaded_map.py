@@ -5,10 +5,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
+from rich.cells import cell_len
 
 from mlpstep.core import glyphs as g
 from mlpstep.core.functions import Array
 from mlpstep.tui.panels.canvas import ACROSS, DOWN
+from mlpstep.tui.panels.frame import shortened, spread
 from mlpstep.walk.chart import rounded_out
 from mlpstep.walk.numbers import compact_number
 from mlpstep.walk.text import Line, Role, dim
@@ -90,4 +92,6 @@ class ShadedMap:
         labels = {0: y1, self.height // 2: up[:4], self.height - 1: y0}
         rows = [[dim(labels.get(n, "").rjust(5) + " "), *line] for n, line in enumerate(self.lines())]
         room = self.width - len(x0 + x1)
-        return [*rows, [dim(" " * 6 + x0 + across[: room - 2].center(room) + x1)]]
+        across = shortened(across, room - 2)
+        gap = (room - cell_len(across)) // 2
+        return [*rows, spread([dim(" " * 6 + x0 + " " * gap + across)], [dim(x1)], 6 + self.width)]

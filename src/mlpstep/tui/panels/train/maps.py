@@ -97,7 +97,13 @@ def regions(scene: Scene, width: int, height: int) -> Page:
     plane = _framed(measured(look.problem)[1], width, height, look.network.parameter_count)
     _paint_answers(plane, scene, look.forward(encoding.encode(plane.grid))[-1].a)
     _mark_samples(plane, scene, encoding.decode)
-    return [*plane.with_axes(scene.unit(0, 0), scene.unit(0, 1)), _key(scene, width)], scene.part
+    across, up = scene.unit(0, 0), scene.unit(0, 1)
+    if encoding.columns:  # the side has no room for a name, so both stand below
+        first, second = (
+            shortened(printable(name), max(4, plane.width // 2 - 10)) for name in encoding.columns[:2]
+        )
+        across = f"{across} {first}, {up} {second}"
+    return [*plane.with_axes(across, up), _key(scene, width)], scene.part
 
 
 def unit_maps(scene: Scene, width: int, height: int) -> Page:
