@@ -5,7 +5,7 @@ import os
 import sys
 from argparse import Namespace
 
-from mlpstep.core.errors import InputError
+from mlpstep.core.errors import InputError, within
 from mlpstep.files.sources import is_table, open_source
 
 
@@ -39,10 +39,8 @@ def run(arguments: Namespace) -> int:
     if arguments.source and screen == "build":
         from mlpstep.challenge.ladder import from_problem
 
-        try:
+        with within(source):
             challenge = from_problem(problem, source)
-        except InputError as error:
-            raise error.within(source) from None
     # Textual reads keys from stdin and draws on stderr.
     if not (sys.stdin.isatty() and sys.stderr.isatty()) or os.environ.get("TERM") == "dumb":
         raise InputError("", "the app needs a terminal", f"`mlpstep trace {source}` prints the working.")

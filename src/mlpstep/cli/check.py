@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from mlpstep.cli.output import page_width
 from mlpstep.core import glyphs as g
-from mlpstep.core.errors import InputError, printable, quoted
+from mlpstep.core.errors import InputError, printable, quoted, within
 from mlpstep.course.marking import explain
 from mlpstep.course.marking.grader import Mark, Verdict, mark
 from mlpstep.files.sources import load_problem
@@ -70,10 +70,8 @@ def _read(view: View, pair: str) -> _Answer:
         raise InputError(quoted(pair), "this is not NAME=VALUE", "Write each answer like h1=0.6225.")
     quantity = Names(view.problem).find(name)
     sign = -1 if quantity.kind is Kind.GRADIENT and view.notation.downhill else 1
-    try:
+    with within(name):
         typed = parse_answer(re.sub(r"[,;]$", "", text), view.value(quantity))
-    except InputError as error:
-        raise error.within(name) from None
     return _Answer(name, text, quantity, typed._replace(value=sign * typed.value), sign)
 
 

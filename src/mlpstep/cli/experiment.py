@@ -5,7 +5,7 @@ import time
 from argparse import Namespace
 
 from mlpstep.cli.output import ProgressBar, finite, page_width, print_lines
-from mlpstep.core.errors import InputError, quoted, suggest
+from mlpstep.core.errors import InputError, count, quoted, suggest
 from mlpstep.core.training import finish
 from mlpstep.train.experiments import DEFAULT_RUNS, EXPERIMENTS
 from mlpstep.train.spread import quartiles, report
@@ -40,6 +40,6 @@ def run(arguments: Namespace) -> int:
         print(json.dumps({"name": name, **totals, "charts": charts, "conclusion": result.conclusion}))
         return 0
     width = min(page_width(), 100)
-    print(f"{EXPERIMENTS[name].question} ({trials.runs:,} run{'s' * (trials.runs > 1)} of each)\n")
+    print(f"{EXPERIMENTS[name].question} ({count(trials.runs, 'run')} of each)\n")
     print_lines([*report(result.charts, width), [], *paragraph(result.conclusion, width)])
     return 0

@@ -2,15 +2,13 @@
 
 from argparse import Namespace
 
-from mlpstep.core.errors import InputError
+from mlpstep.core.errors import within
 from mlpstep.export.scripts import script
 from mlpstep.files.sources import load_problem
 
 
 def run(arguments: Namespace) -> int:
     problem = load_problem(arguments.source)
-    try:
+    with within(arguments.source):
         print(script(problem, arguments.to), end="")
-    except InputError as error:
-        raise error.within(arguments.source) from None
     return 0

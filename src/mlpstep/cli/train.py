@@ -22,7 +22,7 @@ from mlpstep.train.look import Look
 from mlpstep.train.run import Run, marks
 from mlpstep.train.settings import applied, parse_hidden, settings_of
 from mlpstep.walk.notation import method_name
-from mlpstep.walk.text import Role, paragraph, plain
+from mlpstep.walk.text import plain
 
 _EPOCHS = 100
 _SAMPLES_BY_DEFAULT = 2_000_000  # a large file gets fewer epochs
@@ -130,13 +130,11 @@ def _for_people(problem: Problem, epochs: int) -> Problem | None:
             done = training.epoch + training.trainer.sample / problem.sample_count
             bar.show(done / epochs, f"epoch {training.epoch + 1:,} of {epochs:,}")
 
-        while training.epoch < epochs and not training.diverged:
-            training.wants_a_look = training.epoch + 1 == epochs
-            finish(training.next_epoch(), show)
+        finish(training.until(epochs), show)
     width, last = min(page_width(), 100), training.snapshots[-1]
     lines = [[], *loss_chart(training.points, [], width, _PLOT_HEIGHT, log=False)] if last.epoch else []
     lines += [[], [plain(f"Epoch {last.epoch:,}: {summary(last, digits=10)}")]]
     if not training.diverged and (advice := advise(Look(problem, last), training.points)):
-        lines += paragraph(f"{advice.sees} Try {advice.remedy}.", width, (f"{advice.name}:", Role.BAD))
+        lines += advice.lines(width)
     print_lines(lines)
     return None if training.diverged else replace(problem, parameters=last.parameters)

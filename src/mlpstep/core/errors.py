@@ -1,6 +1,7 @@
 """The one error for bad input, and helpers for wording it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(Exception):
@@ -10,13 +11,19 @@ class InputError(Exception):
         super().__init__(place, cause, remedy)
         self.place, self.cause, self.remedy = place, cause, remedy
 
-    def within(self, source: str) -> "InputError":
-        """The same error, with the file that it came from."""
-        return InputError(f"{source}: {self.place}" if self.place else source, self.cause, self.remedy)
-
     def __str__(self) -> str:
         place = f"{self.place}: " if self.place else ""
         return printable(f"{place}{self.cause}. {self.remedy}")
+
+
+@contextmanager
+def within(source: object) -> Iterator[None]:
+    """Adds the file or key that an error came from to its place."""
+    try:
+        yield
+    except InputError as error:
+        place = f"{source}: {error.place}" if error.place else str(source)
+        raise InputError(place, error.cause, error.remedy) from None
 
 
 def printable(text: str) -> str:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 
 LEAK = 0.01
+KINKED = ("step", "relu", "leaky-relu")  # each has a corner or a jump at 0
 _ZERO, _ONE = np.array(0.0), np.array(1.0)  # NumPy takes these faster than plain numbers
 
 

@@ -163,8 +163,10 @@ class Kernel:
             np.multiply(layer.blame, layer.slope, layer.delta)
 
 
-def run_forward(architecture: Architecture, parameters: Array, x: Array) -> list[LayerBuffers]:
-    kernel = Kernel(architecture, parameters, x.shape[-2])
+def run_forward(
+    architecture: Architecture, parameters: Array, x: Array, *, on_paper: bool = True
+) -> list[LayerBuffers]:
+    kernel = Kernel(architecture, parameters, x.shape[-2], on_paper=on_paper)
     with np.errstate(all="ignore"):
         kernel.forward(x)
     return kernel.layers

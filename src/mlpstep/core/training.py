@@ -7,7 +7,7 @@ import numpy as np
 
 from mlpstep.core.datasets import are_labels, classes_of
 from mlpstep.core.descent import Descent, Memory
-from mlpstep.core.functions import Array
+from mlpstep.core.functions import KINKED, Array
 from mlpstep.core.kernel import Kernel, in_chunks
 from mlpstep.core.network import PLAIN, Architecture, Method, Problem, Rule
 
@@ -17,7 +17,6 @@ Work = Generator[None, None, T]
 
 _WORK_BETWEEN_PAUSES = 2_000_000  # about a multiplication and an addition each
 _CALL_OVERHEAD = 12_000  # a layer's NumPy calls, in the same unit
-_KINKED = ("step", "relu", "leaky-relu")
 
 
 def finish(work: Work[T], at_each_pause: Callable[[], object] = lambda: None) -> T:
@@ -32,7 +31,7 @@ def finish(work: Work[T], at_each_pause: Callable[[], object] = lambda: None) ->
 
 def _ties_can_matter(architecture: Architecture, parameters: Array, method: Method) -> bool:
     """Only numbers that were typed in cancel exactly, and only at a kink does the last bit then count."""
-    has_kink = method.l1 or any(layer.activation in _KINKED for layer in architecture.layers)
+    has_kink = method.l1 or any(layer.activation in KINKED for layer in architecture.layers)
     return bool(has_kink) and bool(
         ((parameters.round(9) == parameters) & (parameters != 0)).any() or not parameters.any()
     )

@@ -1,11 +1,10 @@
 """Where the course's files are: in the package, or in a teacher's folder. They are data, and never run."""
 
 import os
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from pathlib import Path
 
-from mlpstep.core.errors import InputError, printable
+from mlpstep.core.errors import InputError, printable, within
 from mlpstep.core.network import Problem
 from mlpstep.files.reader import toml_values
 from mlpstep.files.sources import load_problem, read_text, user_path
@@ -51,14 +50,6 @@ def key_of(path: Path) -> str:
     """A file's name without the number that orders it."""
     number, dash, rest = path.stem.partition("-")
     return printable(rest if dash and rest and number.isdecimal() else path.stem).lower()
-
-
-@contextmanager
-def within(place: object) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise error.within(str(place)) from None
 
 
 def read_table(path: Path, keys: Collection[str]) -> Table:

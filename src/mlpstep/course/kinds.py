@@ -9,7 +9,7 @@ import numpy as np
 
 from mlpstep.challenge.ladder import LADDER
 from mlpstep.core.datasets import are_labels
-from mlpstep.core.errors import InputError
+from mlpstep.core.errors import InputError, within
 from mlpstep.core.kernel import predict
 from mlpstep.core.logic import input_rows
 from mlpstep.core.network import Problem, Rule, check_choice
@@ -40,7 +40,7 @@ class Kind:
 
     def __init__(self, path: Path) -> None:
         self._path, self.key = path, folder.key_of(path)
-        with folder.within(path):
+        with within(path):
             self._table = table = folder.read_table(path, _KEYS)
             for key, example in (("title", '"..."'), ("text", '"..."'), ("hints", '["..."]')):
                 table.require(key, example)
@@ -71,7 +71,7 @@ class Kind:
         return _exercise(self, variant)
 
     def draw(self, variant: int) -> Exercise:
-        with folder.within(self._path):
+        with within(self._path):
             return self._draw(variant)
 
     def _draw(self, variant: int) -> Exercise:
@@ -117,7 +117,7 @@ class Kind:
             if self._problem is None:
                 raise table.error(key, "there is no network for it", "Name one.")
             if name not in self._quantities:
-                with folder.within(table.place(key)):
+                with within(table.place(key)):
                     self._quantities[name] = Names(self._problem).find(name)
         return [self._quantities[name] for name in table.texts(key)]
 
@@ -176,7 +176,7 @@ def choice_of(table: Table, random: "np.random.RandomState") -> choices.Choice:
 
 
 def _shapes(table: Table, vary: Table | None, random: "np.random.RandomState") -> list[tuple[int, ...]]:
-    with folder.within(table.place("shapes")):
+    with within(table.place("shapes")):
         shapes = [tuple(parse_shape(text)) for text in table.texts("shapes")]
     if not 0 < len(shapes) <= 5 or not all(0 not in shape and len(shape) <= 8 for shape in shapes):
         raise table.error("shapes", "these will not do", 'Give 1 to 5, of up to 8 layers, like ["4-5-3"].')

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlpstep.core import datasets
 from mlpstep.core.encoding import Encoding, Scale
-from mlpstep.core.errors import InputError, count, printable, quoted
+from mlpstep.core.errors import InputError, count, printable, quoted, within
 from mlpstep.core.functions import CROSS_ENTROPY, Array
 from mlpstep.core.network import Architecture, Layer, Method, Problem, initial_parameters
 from mlpstep.files.cells import Cells, read_cells
@@ -25,11 +25,9 @@ _ROW_NUMBERS = ("id", "index", "row", "no", "no.", "nr", "#", "unnamed: 0")
 def load_data(
     source: str, target: str = "", task: str = TASKS[0], test_share: float | None = None, seed: int = 0
 ) -> Opened:
-    try:
+    with within(source):
         cells = read_cells(source)
         return from_cells(cells, source, cells.find(target) if target else -1, task, test_share, seed)
-    except InputError as error:
-        raise error.within(source) from None
 
 
 def from_cells(
@@ -129,7 +127,7 @@ def _targets(columns: Columns, column: int, task: str) -> tuple[Array, tuple[str
 
 def inputs_for(problem: Problem, source: str) -> tuple[Array, list[str]]:
     """A file's rows as inputs to a trained network, and what was assumed."""
-    try:
+    with within(source):
         cells = read_cells(source)
         columns, notes = Columns(cells), cells.notes
         wanted = _input_columns(problem, columns)
@@ -139,8 +137,6 @@ def inputs_for(problem: Problem, source: str) -> tuple[Array, list[str]]:
                 f"The inputs are taken from columns {', '.join(str(cells.positions[n]) for n in wanted)}.",
             ]
         return problem.encoding.encode(np.column_stack([columns.numbers(n) for n in wanted])), notes
-    except InputError as error:
-        raise error.within(source) from None
 
 
 def _input_columns(problem: Problem, columns: Columns) -> list[int]:

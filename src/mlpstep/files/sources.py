@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mlpstep.core.datasets import DATA_SETS
-from mlpstep.core.errors import InputError, suggest
+from mlpstep.core.errors import InputError, suggest, within
 from mlpstep.core.logic import FUNCTIONS
 from mlpstep.core.network import Problem
 from mlpstep.files.reader import MAX_FILE_MB, parse_problem
@@ -66,11 +66,9 @@ def load_problem(source: str) -> Problem:
         return open_source(source).problem
     if source in DATA_SETS and source not in PRESETS:
         return parse_problem(_starter(source))
-    try:
+    with within(source):
         path = _PRESET_FOLDER / f"{source}.toml" if source in PRESETS else user_path(source)
         return parse_problem(read_text(path))
-    except InputError as error:
-        raise error.within(source) from None
 
 
 def _starter(name: str) -> str:

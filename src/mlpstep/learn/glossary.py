@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from mlpstep.core.errors import within
 from mlpstep.course import folder
 
 
@@ -24,7 +25,7 @@ def glossary() -> dict[str, Term]:
 def _read(home: Path) -> dict[str, Term]:
     if not os.path.exists(path := home / "glossary.toml"):
         return {}
-    with folder.within(path):
+    with within(path):
         tables = folder.read_table(path, ("term",)).tables("term", Term._fields)
         for table in tables:
             table.require("name", '"bias"')

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from mlpstep.core.errors import InputError
+from mlpstep.core.errors import InputError, within
 from mlpstep.core.network import check_choice
 from mlpstep.course import folder
 from mlpstep.files.table import Table
@@ -43,7 +43,7 @@ class Lesson:
 
 
 def read_lesson(path: Path) -> Lesson:
-    with folder.within(path):
+    with within(path):
         top = folder.read_table(path, ("title", "practice", "page"))
         top.require("title", '"One perceptron"')
         tables = top.tables(

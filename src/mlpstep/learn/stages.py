@@ -9,7 +9,7 @@ import numpy as np
 from mlpstep.challenge.designs import Behaviour, as_design, blocks_of, design
 from mlpstep.challenge.reshape import nudged, replace_network
 from mlpstep.core.datasets import DATA_SETS
-from mlpstep.core.errors import InputError, quoted, suggest
+from mlpstep.core.errors import InputError, quoted, suggest, within
 from mlpstep.core.network import Method, Problem, check_choice
 from mlpstep.core.training import finish
 from mlpstep.course import folder
@@ -108,7 +108,7 @@ class StepStage(Stage):
     def _quantity(self, key: str) -> Quantity | None:
         if key not in self.table:
             return None
-        with folder.within(self.table.place(key)):
+        with within(self.table.place(key)):
             quantity = Names(self.problem).find(self.table.text(key))
         if self.walk.view.order.index(quantity) is None:
             raise self.table.error(key, "no step works this number out", "Name another.")
@@ -130,7 +130,7 @@ class BuildStage(Stage):
     def __init__(self, page: Page) -> None:
         super().__init__(page)
         table, problem = self.table, self._network()
-        with folder.within(table.place("network")):
+        with within(table.place("network")):
             self.problem = as_design(problem)
         if self.problem.architecture.inputs != 2 or len(self.problem.parameters) > 13:
             raise table.error(
@@ -214,16 +214,12 @@ class TrainStage(Stage):
         self.desk = Desk(self._problems[0], "")
 
     def _problem_of(self, run: Table) -> Problem:
-        with folder.within(run.place("").rstrip(", ")):
+        with within(run.place("").rstrip(", ")):
             return applied(self.problem, self._base, _settings(run, self._base), redraw="seed" in run)
 
     @property
     def label(self) -> str:
         return self._runs[self.place].prose("label")
-
-    @property
-    def has_others(self) -> bool:
-        return len(self._runs) > 1
 
     @property
     def is_at_the_end(self) -> bool:
@@ -249,10 +245,7 @@ class TrainStage(Stage):
         while not self.is_done:
             if self.is_at_the_end:
                 self.next_run()
-            run = self.desk.run
-            while run.epoch < self.epochs and not run.diverged:
-                run.wants_a_look = run.epoch + 1 == self.epochs
-                finish(run.next_epoch())
+            finish(self.desk.run.until(self.epochs))
             self.desk.catch_up()
 
     def fact(self, name: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from mlpstep.core.errors import InputError, quoted, suggest
+from mlpstep.core.errors import InputError, quoted, suggest, within
 from mlpstep.course import folder
 from mlpstep.course.exercise import Attempt
 from mlpstep.course.kinds import Kind, kinds
@@ -68,7 +68,7 @@ def _check_problem(path: Path, thorough: bool) -> None:
     kind = Kind(path)
     for variant in range(1 + _VARIANTS * (thorough and kind.has_variants)):
         exercise = kind.draw(variant)
-        with folder.within(path):
+        with within(path):
             _check_fit("text", exercise.text, _PROBLEM_TEXT)
             attempt = Attempt(exercise)
             for part in exercise.parts:
@@ -89,7 +89,7 @@ def _check_lesson(path: Path, checks: list[Callable[[], object]], thorough: bool
 def _check_page(page: Page, thorough: bool) -> None:
     visit, table = Visit(page), page.table
     stage, text, task = visit.stage, visit.words("text"), visit.words("task")
-    with folder.within(page.path):
+    with within(page.path):
         if (term := table.prose("term").lower()) and term not in glossary():
             raise table.error("term", f"the glossary has no {quoted(term)}", suggest(term, glossary()))
         is_tall = isinstance(stage, ShapeStage) and not visit.code
@@ -122,5 +122,5 @@ def _check_page(page: Page, thorough: bool) -> None:
         if isinstance(stage, TrainStage):
             stage.check_claims()
     after = visit.words("after")
-    with folder.within(page.path):
+    with within(page.path):
         _check_fit(table.place("after"), f"x Done. {after or (visit.feedback and visit.feedback.text)}", TASK)

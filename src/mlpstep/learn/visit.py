@@ -5,8 +5,7 @@ import zlib
 
 import numpy as np
 
-from mlpstep.core.errors import printable
-from mlpstep.course import folder
+from mlpstep.core.errors import printable, within
 from mlpstep.course.exercise import Attempt, Exercise
 from mlpstep.course.kinds import choice_of
 from mlpstep.course.parts import Feedback, Field, Part
@@ -22,7 +21,7 @@ _MOST_OPTIONS = 3
 class Visit:
     def __init__(self, page: Page) -> None:
         self.page, table = page, page.table
-        with folder.within(page.path):
+        with within(page.path):
             self.stage = STAGES[table.name("show")](page)
             self._part = self._question()
             if self._part is None and not self.stage.has_goal:
@@ -50,7 +49,7 @@ class Visit:
 
     def words(self, key: str) -> str:
         """`text`, `task` or `after`, with its placeholders filled in."""
-        with folder.within(self.page.path), folder.within(self.page.table.place(key)):
+        with within(self.page.path), within(self.page.table.place(key)):
             return _PLACEHOLDER.sub(lambda found: self.stage.fact(found[1]), self.page.table.prose(key))
 
     @property

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlpstep.core.descent import Descent
-from mlpstep.core.functions import Array
+from mlpstep.core.functions import KINKED, Array
 from mlpstep.core.kernel import Kernel, run_forward
 from mlpstep.core.network import Architecture, Rule
 from mlpstep.core.update import Update
@@ -17,7 +17,6 @@ _STACK_VALUES = 200_000
 _SURFACE_WORK = 12_000_000  # weights times samples, over the whole grid
 _SURFACE_SAMPLES = 100
 _DESCENT_STEPS = 40
-KINKED = ("step", "relu", "leaky-relu")
 
 
 def losses(

@@ -1,6 +1,7 @@
 """A gradient by the chain rule: one product for each path from a weight to the loss, and their sum."""
 
 import math
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -31,6 +32,7 @@ class Chain(NamedTuple):
         return self.gradient - math.fsum(path.product for path in self.paths)
 
 
+@lru_cache(maxsize=1)  # the diagram and the working each ask, for one frame
 def chain(view: View, weight: Quantity, sample: int, most: int) -> Chain:
     depth, first = view.network.depth, weight.layer
     source = () if weight.source is None else (Quantity(Kind.VALUE, first - 1, weight.source, sample=sample),)

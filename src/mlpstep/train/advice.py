@@ -11,6 +11,7 @@ from mlpstep.core.network import Rule
 from mlpstep.train.look import Look
 from mlpstep.train.run import Point
 from mlpstep.walk.notation import Notation
+from mlpstep.walk.text import Line, Role, paragraph
 
 _PATIENCE = 40  # epochs before a flat curve counts
 _FEWEST_UPDATES = 600
@@ -23,6 +24,9 @@ class Advice(NamedTuple):
     name: str
     sees: str
     remedy: str
+
+    def lines(self, width: int) -> list[Line]:
+        return paragraph(f"{self.sees} Try {self.remedy}.", width, (f"{self.name}:", Role.BAD))
 
     @property
     def term(self) -> str:

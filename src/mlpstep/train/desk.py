@@ -55,6 +55,11 @@ class Desk:
     def is_looking_back(self) -> bool:
         return self.look.snapshot.epoch < self.points[-1].epoch
 
+    @property
+    def marker(self) -> int | None:
+        """The epoch to point at on the curves."""
+        return self.look.snapshot.epoch if self.is_looking_back else None
+
     def scrub(self, by: int) -> bool:
         """Among the epochs that were kept."""
         snapshots = self.run.snapshots

@@ -8,7 +8,7 @@ import numpy as np
 from mlpstep.core import glyphs as g
 from mlpstep.core.functions import CROSS_ENTROPY, Array
 from mlpstep.core.kernel import Kernel
-from mlpstep.core.network import INITIALISATIONS, Architecture, Layer, Method, Recipe
+from mlpstep.core.network import INITIALISATIONS, OPTIMIZERS, Architecture, Layer, Method, Recipe
 from mlpstep.core.training import Work
 from mlpstep.train.look import gradient_sizes
 from mlpstep.train.spread import Scale, Spread
@@ -214,9 +214,7 @@ def _approximation(trials: Trials) -> Work[Result]:
 
 
 def _optimizers(trials: Trials) -> Work[Result]:
-    cases = [
-        (Method(name), rate) for name in ("sgd", "momentum", "rmsprop", "adam") for rate in (0.01, 0.1, 1)
-    ]
+    cases = [(Method(name), rate) for name in OPTIMIZERS for rate in (0.01, 0.1, 1)]
     network, moons = _network(2, (8,), "tanh"), Recipe("moons", 200, 0.15, 0)
     outcomes = yield from trials.run(
         [Setting(network, moons, rate, 30, 10, method) for method, rate in cases]

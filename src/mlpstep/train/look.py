@@ -7,7 +7,7 @@ import numpy as np
 
 from mlpstep.core.datasets import Rows, are_labels, classes_of
 from mlpstep.core.functions import Array
-from mlpstep.core.kernel import Kernel, LayerBuffers, in_chunks
+from mlpstep.core.kernel import Kernel, LayerBuffers, in_chunks, run_forward
 from mlpstep.core.network import Problem
 from mlpstep.train.run import Snapshot
 
@@ -28,10 +28,7 @@ class Look:
         """So many training samples stand for all."""
 
     def forward(self, x: Array) -> list[LayerBuffers]:
-        kernel = Kernel(self.network, self.snapshot.parameters, len(x), on_paper=self.network.has_steps)
-        with np.errstate(all="ignore"):
-            kernel.forward(x)
-        return kernel.layers
+        return run_forward(self.network, self.snapshot.parameters, x, on_paper=self.network.has_steps)
 
     @cached_property
     def layers(self) -> list[LayerBuffers]:

@@ -89,6 +89,12 @@ class Run:
             yield from self._record(loss)
         return loss
 
+    def until(self, epoch: int) -> Work[None]:
+        """That epoch is recorded, unless the run diverges first."""
+        while self.epoch < epoch and not self.diverged:
+            self.wants_a_look = self.epoch + 1 == epoch
+            yield from self.next_epoch()
+
     def _record(self, loss: float | None) -> Work[None]:
         problem, parameters = self.problem, self.trainer.parameters.copy()
         train = yield from marks(problem, parameters, (problem.x, problem.y))

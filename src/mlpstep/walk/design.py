@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlpstep.core.errors import InputError, quoted
+from mlpstep.core.errors import InputError, quoted, within
 from mlpstep.core.network import GRID, PLAIN, Architecture, Layer, Method, Problem, random_weights
 from mlpstep.walk.edits import Edit
 from mlpstep.walk.state import State
@@ -36,10 +36,8 @@ def parse_shape(text: str) -> list[int]:
 
 
 def parse_setting(place: str, text: str) -> float:
-    try:
+    with within(place):
         return parse_number(text or "0")
-    except InputError as error:
-        raise error.within(place) from None
 
 
 def parse_count(place: str, text: str, least: int = 1, most: int = 10**9) -> int:

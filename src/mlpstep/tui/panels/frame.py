@@ -4,7 +4,7 @@ from rich.cells import cell_len, set_cell_size
 
 from mlpstep.core import glyphs as g
 from mlpstep.tui.widgets.panel import Picture, Spot
-from mlpstep.walk.text import Line, Role, dim, plain, text_of
+from mlpstep.walk.text import Line, Role, dim, plain, side_by_side, text_of
 
 
 def shortened(text: str, width: int) -> str:
@@ -40,3 +40,8 @@ def scrolled(lines: list[Line], room: int, scroll: int) -> tuple[list[Line], int
     counts = ((g.UP, scroll), (g.DOWN, len(lines) - shown - scroll))
     more = [span for arrow, n in counts if n for span in ((arrow, Role.KEY), dim(f" {n} more   "))]
     return [*lines[scroll : scroll + shown], more], scroll
+
+
+def in_rows(blocks: list[list[Line]], across: int, gap: int) -> list[Line]:
+    rows = (side_by_side(blocks[start : start + across], gap) for start in range(0, len(blocks), across))
+    return indented([line for row in rows for line in row])

@@ -95,12 +95,13 @@ def second_panel(visit: Visit, scroll: int, width: int, height: int) -> tuple[Pi
             return units_panel(stage.behaviour, stage.sheet, False, width, height), 0
         case TrainStage():
             desk = stage.desk
-            marker = desk.look.snapshot.epoch if desk.is_looking_back else None
             name = (
                 f"{desk.settings.loss}, {stage.label}" if stage.label != desk.settings.loss else stage.label
             )
             name = name.removesuffix(", ")
-            return train_bars.loss_panel(name, desk.points, desk.earlier, False, marker, width, height), 0
+            return train_bars.loss_panel(
+                name, desk.points, desk.earlier, False, desk.marker, width, height
+            ), 0
     return Picture([]), 0
 
 

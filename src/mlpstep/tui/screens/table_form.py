@@ -2,7 +2,7 @@
 
 from textual.widget import Widget
 
-from mlpstep.core.errors import InputError, count, printable
+from mlpstep.core.errors import count, printable, within
 from mlpstep.files.cells import read_cells
 from mlpstep.files.own_data import TASKS, from_cells
 from mlpstep.files.sources import Opened
@@ -13,10 +13,8 @@ from mlpstep.tui.widgets.choice import Choice
 class TableForm(Form[Opened]):
     def __init__(self, source: str) -> None:
         """Raises InputError for a file that is not a table."""
-        try:
+        with within(source):
             self._source, self._cells = source, read_cells(source)
-        except InputError as error:
-            raise error.within(source) from None
         names = [printable(name[:40]) for name in self._cells.names]
         self._target = Choice(names, len(names) - 1)
         self._meaning = Choice(["whatever they look like", "classes", "a quantity to regress"])

@@ -76,9 +76,8 @@ class TrainScreen(Board):
 
     def _paint_loss(self, width: int, height: int) -> Picture:
         desk = self.desk
-        marker = desk.look.snapshot.epoch if desk.is_looking_back else None
         return bars.loss_panel(
-            desk.settings.loss, desk.points, desk.earlier, self._log, marker, width, height
+            desk.settings.loss, desk.points, desk.earlier, self._log, desk.marker, width, height
         )
 
     def _paint_page(self, width: int, height: int) -> Picture:

@@ -4,9 +4,9 @@ import numpy as np
 
 from mlpstep.core import glyphs as g
 from mlpstep.core.errors import count
-from mlpstep.core.functions import ACTIVATIONS, Array
+from mlpstep.core.functions import ACTIVATIONS, KINKED, Array
 from mlpstep.core.network import Rule
-from mlpstep.probe.landscape import KINKED, Surface, along, surface, true_gradient
+from mlpstep.probe.landscape import Surface, along, surface, true_gradient
 from mlpstep.tui.panels.shaded_map import Bounds, ShadedMap
 from mlpstep.walk.chart import Style, Trace, along_the_bottom, chart, rounded_out
 from mlpstep.walk.notation import function_name

@@ -106,7 +106,7 @@ def message(desk: Desk, notes: list[str], width: int, *, about_the_sample: bool,
     if notes and look.snapshot.epoch == 0:
         return paragraph(" ".join(notes), width)
     if advice := desk.advice:
-        return paragraph(f"{advice.sees} Try {advice.remedy}.", width, (f"{advice.name}:", Role.BAD))
+        return advice.lines(width)
     if running:
         return []
     if look.snapshot.epoch == 0 and not desk.is_looking_back:

@@ -5,20 +5,15 @@ import numpy as np
 from mlpstep.core import glyphs as g
 from mlpstep.core.datasets import class_of
 from mlpstep.core.network import GRID
-from mlpstep.tui.panels.frame import indented
+from mlpstep.tui.panels.frame import in_rows
 from mlpstep.tui.panels.samples import mark_of, output_text, shade_level
 from mlpstep.tui.panels.train.maps import Page
 from mlpstep.tui.panels.train.scene import SIGNED_ROLES, Scene, levels, more_note
 from mlpstep.walk.numbers import compact_number
-from mlpstep.walk.text import Line, Role, dim, elide, plain, side_by_side, sign_role
+from mlpstep.walk.text import Line, Role, dim, elide, plain, sign_role
 
 _CELL = 6
 _TILE = (10, 4)
-
-
-def _in_rows(blocks: list[list[Line]], across: int, gap: int) -> list[Line]:
-    rows = (side_by_side(blocks[start : start + across], gap) for start in range(0, len(blocks), across))
-    return indented([line for row in rows for line in row])
 
 
 def weight_pictures(scene: Scene, width: int, height: int) -> Page:
@@ -45,7 +40,7 @@ def weight_pictures(scene: Scene, width: int, height: int) -> Page:
         blocks.append(block)
     if -(-len(blocks) // across) * (len(blocks[0]) + 1) + len(bars) <= height:
         blocks = [[*block, []] for block in blocks]
-    pictures = _in_rows(blocks, across, gap=2)
+    pictures = in_rows(blocks, across, gap=2)
     return pictures + bars, more_note(shown, len(weights))
 
 
@@ -89,4 +84,4 @@ def gallery(scene: Scene, width: int, height: int) -> Page:
             ]
         )
     key = [dim(f" Under each: its label y, and {g.Y_HAT}.")]
-    return [*_in_rows(blocks, across, gap=1), key], f"{scene.part} {start + 1}-{shown.stop}"
+    return [*in_rows(blocks, across, gap=1), key], f"{scene.part} {start + 1}-{shown.stop}"

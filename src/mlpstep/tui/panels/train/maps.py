@@ -12,11 +12,11 @@ from mlpstep.core.errors import printable
 from mlpstep.core.functions import Array
 from mlpstep.core.kernel import predict
 from mlpstep.core.network import Architecture, Problem
-from mlpstep.tui.panels.frame import indented, shortened
+from mlpstep.tui.panels.frame import in_rows, shortened
 from mlpstep.tui.panels.shaded_map import Bounds, ShadedMap
 from mlpstep.tui.panels.train.scene import SIGNED_ROLES, Scene, levels, more_note
 from mlpstep.tui.theme import FILLS
-from mlpstep.walk.text import Line, Role, dim, plain, side_by_side
+from mlpstep.walk.text import Line, Role, dim, plain
 
 Page = tuple[list[Line], str]
 """Its lines, and a note for its title."""
@@ -126,9 +126,8 @@ def unit_maps(scene: Scene, width: int, height: int) -> Page:
         plane.paint(levels((values - low) / (high - low)), layers[layer - 1].z[:, unit] >= 0)
         deep = f" layer {layer}" * (look.network.depth > 2 and tall > 4)
         blocks.append([[plain(scene.unit(layer, unit)), dim(deep)], *plane.lines()])
-    rows = (side_by_side(blocks[start : start + across], gap=1) for start in range(0, len(blocks), across))
     key = "shaded is high" if Role.MAP_4 in FILLS else "blue is high"
-    return indented([line for row in rows for line in row]), more_note(shown, len(units)) or key
+    return in_rows(blocks, across, gap=1), more_note(shown, len(units)) or key
 
 
 def hidden_plane(scene: Scene, width: int, height: int) -> Page:
