@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 from mlpstep.files.sources import load_problem
+from mlpstep.train.curves import epoch_axis
+from mlpstep.walk.text import text_of
 from tests.problems import random_problem, with_a_method
 from tests.terminal import MLPSTEP, Terminal
 from tests.tui.driver import running
@@ -157,3 +159,10 @@ def test_quitting_while_flat_out_ends_the_process():
         terminal.expect("flat out")
         terminal.type("q")
         assert terminal.exit_status() == 0
+
+
+@pytest.mark.parametrize(
+    ("epoch", "words"), [(0, "▲ 1,000"), (500, "0 ▲ 1,000"), (950, "0 ▲"), (1000, "0 ▲")]
+)
+def test_the_pointer_leaves_no_part_of_a_label(epoch, words):
+    assert text_of(epoch_axis(1000, 40, [], epoch)).split() == words.split()

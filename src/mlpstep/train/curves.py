@@ -1,5 +1,6 @@
 """A run's loss and accuracy by epoch, for the screen and the command line alike."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -69,6 +70,10 @@ def epoch_axis(until: int, width: int, middle: Line, marker: int | None = None) 
     start = text.index("0")
     if marker is not None:
         at = start + round(marker / until * (width - start - 1))
+        if text[at] != " ":  # what is left of a label would read as another number
+            text = re.sub(
+                r"\S+", lambda label: " " * len(label[0]) if at in range(*label.span()) else label[0], text
+            )
         return [(text[:at], role), (g.MARKER, Role.KEY), (text[at + 1 :], role)]
     at = start + (width - start - len(f"{until:,}") - width_of(middle) + 1) // 2
     return (

@@ -75,7 +75,7 @@ def gallery(scene: Scene, width: int, height: int) -> Page:
     for number, answer in zip(shown, scene.look.forward(x[start : shown.stop])[-1].a, strict=True):
         shades = [[shade_level(each) for each in row] for row in x[number].reshape(GRID).tolist()]
         block: list[Line] = [[(g.SHADES[n] * 3, Role(Role.FILL_0 + n)) for n in row] for row in shades]
-        caption = f"{class_of(y[number]) + (len(answer) > 1)} {output_text(answer):>4}"
+        caption = f"{class_of(y[number]) + (len(answer) > 1)}: {output_text(answer):>3}"
         is_current = number == scene.sample.number
         blocks.append(
             [
